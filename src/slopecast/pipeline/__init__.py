@@ -1,0 +1,1 @@
+"""The study around the methods: settings, the notebook runner and the commands."""

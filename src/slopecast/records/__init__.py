@@ -1,0 +1,1 @@
+"""From monitoring files to a `Record`: read, clean, simulate, download."""

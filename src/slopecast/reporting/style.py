@@ -1,0 +1,84 @@
+"""One look for every figure: fonts, colours, titles and the time axis."""
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from noto_cjk_sans_otc import FONT_PATH
+
+from slopecast.records.record import Record
+
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+SKY, RED, YELLOW, GREY, INK = "#56B4E9", "#D55E00", "#F0E442", "#8C8C8C", "#222222"
+
+COLOURS = {
+    "observed": INK,
+    "rain": SKY,
+    "level": GREEN,
+    "default": BLUE,
+    "des-pso-elm": RED,
+    "des-lssvm": GREEN,
+    "des-cnn-gru": PINK,
+    "persistence": GREY,
+    "drift": SKY,
+    "seasonal": ORANGE,
+    "auto-ets": "#8C6D31",
+    "chronos-2": "#5E3C99",
+    "kmeans-resnet": RED,
+    "kmeans-mlp": GREEN,
+    "kmeans-lenet": PINK,
+}
+LEVEL_COLOURS = ("#BFD9EA", YELLOW, ORANGE, "#A11D0B")
+NO_DATA_COLOUR = "#FFFFFF"
+
+font_manager.fontManager.addfont(str(FONT_PATH))
+mpl.rcParams.update(
+    {
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "axes.prop_cycle": mpl.cycler(color=[BLUE, ORANGE, GREEN, PINK, SKY, RED]),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 10,
+        "date.converter": "concise",
+        "figure.constrained_layout.use": True,
+        "figure.dpi": 110,
+        "font.family": ["DejaVu Sans", "Noto Sans CJK JP"],
+        "font.size": 9,
+        "grid.color": "#EBEBEB",
+        "legend.frameon": False,
+        "lines.linewidth": 1.3,
+        "text.parse_math": False,  # a `$` in a user's label is a dollar
+    }
+)
+
+
+def site_name(record: Record) -> str:
+    """The record's label, marked where it is simulated."""
+    return f"{record.label} (simulated)" if record.simulated else record.label
+
+
+def panels(
+    record: Record | None,
+    title: str,
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    height: float | None = None,
+    **grid: object,
+) -> tuple[Figure, list[Axes]]:
+    """A page-wide figure titled with the site's name, and its axes in reading order."""
+    figure = Figure(figsize=(9, height or 1.4 + 1.9 * rows))
+    heading = f"{site_name(record)}: {title}" if record else title
+    figure.suptitle(heading, x=0.01, ha="left", fontsize=11.5)
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).flat)  # type: ignore[call-overload]
+
+
+def clock(record: Record, times: pd.DatetimeIndex | pd.Series) -> np.ndarray:
+    """Times as the x values of a plot: dates, or seconds where the record counts them."""
+    times = pd.DatetimeIndex(times)
+    return np.asarray((times - pd.Timestamp(0)).total_seconds() if record.elapsed else times)

@@ -1,0 +1,55 @@
+"""Values as words, and users' text as text."""
+
+import re
+
+import pandas as pd
+
+from slopecast.records.record import DAY, MONTH, Record
+
+
+def literal(text: object) -> str:
+    """Escape text so that Markdown, HTML and MathJax all show it as typed.
+
+    >>> literal("<b>|$5")
+    '&lt;b&gt;&#124;<span>&#36;</span>5'
+    """
+    flat = " ".join(str(text).split())
+    named = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>&#36;</span>"}
+    special = r"[<>&$\\`*\[\]|~#]|(?<!\w)_|_(?!\w)"
+    return re.sub(special, lambda hit: named.get(hit[0], f"&#{ord(hit[0])};"), flat)
+
+
+def when(record: Record, time: pd.Timestamp) -> str:
+    """A time, as precisely as the record's interval warrants."""
+    if record.elapsed:
+        return f"{(time - pd.Timestamp(0)).total_seconds():,.0f} s"
+    for interval, pattern in (
+        (MONTH, "%Y-%m"),
+        (DAY, "%Y-%m-%d"),
+        (pd.Timedelta(minutes=1), "%Y-%m-%d %H:%M"),
+    ):
+        if record.interval >= interval:
+            return time.strftime(pattern)
+    return time.strftime("%Y-%m-%d %H:%M:%S")
+
+
+def duration(span: pd.Timedelta) -> str:
+    """A span in its largest natural unit.
+
+    >>> duration(pd.Timedelta(hours=36)), duration(MONTH)
+    ('36 hours', '1 month')
+    """
+    units = {"month": MONTH, "day": DAY, "hour": DAY / 24, "minute": DAY / 1440}
+    for name, unit in units.items():
+        if abs(span) >= 2 * unit or span == unit:
+            return counted(round(span / unit, 1), name)
+    return counted(round(span.total_seconds(), 1), "second")
+
+
+def counted(count: float, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "gap"), counted(1200, "gap")
+    ('1 gap', '1,200 gaps')
+    """
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
