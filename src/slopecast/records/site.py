@@ -15,6 +15,20 @@ class Site(Section):
     simulate: Literal["baijiabao", "zhongma", "shangmao"] | None = None
     seed: NonNegativeInt = 0
 
+    displacement: str | None = None
+    rain: str | None = None
+    rain_file: str | None = None
+    level: str | None = None
+    unit: str | None = None
+    rain_unit: str | None = None
+    rain_counter: bool | None = None
+    interval: str | None = None
+    sign: Literal[1, -1] | None = None
+    azimuth: float | None = None
+    start: str | float | None = None
+    end: str | float | None = None
+    exclude: tuple[tuple[str | float, str | float], ...] = ()
+
     validation_from: str | float | None = None
     test_from: str | float | None = None
     train_until: str | float | None = None

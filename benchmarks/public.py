@@ -1,0 +1,22 @@
+"""The public records by name, read from the folder that SLOPECAST_DATA names."""
+
+import os
+from importlib.resources import files
+from pathlib import Path
+
+from ruamel.yaml import YAML
+
+from slopecast.records.read import read_record
+from slopecast.records.record import Record
+
+LISTS = (files("slopecast.pipeline") / "field.yaml", Path(__file__).with_name("records.yaml"))
+SITES = {
+    slug: keys for path in LISTS for slug, keys in YAML(typ="safe").load(path.read_text()).items()
+}
+
+
+def load(slug: str) -> Record:
+    """The record of one of `SITES`."""
+    folder = Path(os.environ["SLOPECAST_DATA"])
+    paths = {key: str(folder / name) for key, name in SITES[slug].items() if key.endswith("file")}
+    return read_record(**SITES[slug] | paths)

@@ -1,0 +1,82 @@
+# Every public displacement series besides those of src/slopecast/pipeline/field.yaml.
+# Files are named as in the folder of public records.
+bazimen-zg110:
+  label: Bazimen ZG110
+  file: bazimen/both_stations.csv
+  displacement: ZG110_mm
+  rain: rain_mm
+  level: rwl_mean_m
+  interval: 1 month
+  sign: 1
+
+cleveland-e1: &middle
+  label: Cleveland Corral E1
+  file: cleveland_corral/CCmiddle_daily_1997_2002.csv
+  displacement: mid_upslope_extensometer_cm_mid_E1
+  rain: mid_precipitation_mm_mid_R
+  rain_counter: true
+  level: mid_deep_open_tube_piezometer_cm_mid_P2
+  interval: 1 day
+  sign: 1
+cleveland-e2a:
+  <<: *middle
+  label: Cleveland Corral E2_A
+  displacement: mid_downslope_extensometer_cm_mid_E2_A
+
+cleveland-e5a: &toe
+  label: Cleveland Corral E5_A
+  file: cleveland_corral/CCtoe_daily_2001_2017.csv
+  displacement: toe_extensometerA_cm_toe_E5_A
+  rain_file: cleveland_corral/CCmiddle_daily_2002_2018.csv
+  rain: mid_precipitation_mm_mid_R
+  rain_counter: true
+  level: toe_shallow_piezometerB_cm_toe_P7_B
+  interval: 1 day
+  sign: 1
+cleveland-e5b:
+  <<: *toe
+  label: Cleveland Corral E5_B
+  displacement: toe_extensometerB_cm_toe_E5_B
+cleveland-e5c:
+  <<: *toe
+  label: Cleveland Corral E5_C
+  displacement: toe_extensometerC_cm_toe_E5_C
+
+stampa-base:
+  label: Stampa base
+  file: stampa/stampa.csv
+  displacement: base
+  unit: mm
+  rain: precipitation
+  rain_unit: mm
+  interval: 1 day
+  sign: 1
+  exclude:  # filled by a third party with cubics, which use later readings
+    - ['2021-02-01', '2021-02-27']
+    - ['2022-02-12', '2022-02-27']
+    - ['2022-06-11', '2022-06-21']
+    - ['2022-08-21', '2022-09-02']
+
+salmon-blkm: &salmon
+  label: Salmon Falls BLKM
+  file: salmon_falls/BLKM.csv
+  azimuth: 275
+  rain_file: salmon_falls/weather.txt
+  rain: PRCP
+  rain_unit: in
+  interval: 1 day
+salmon-ntoe:
+  <<: *salmon
+  label: Salmon Falls NTOE
+  file: salmon_falls/NTOE.csv
+  azimuth: 245
+  start: '2017-02-06'  # the first solution is uncertain by 60 mm
+salmon-stoe:
+  <<: *salmon
+  label: Salmon Falls STOE
+  file: salmon_falls/STOE.csv
+  azimuth: 222
+salmon-base:  # the reference off the slide, seen along the slide's direction
+  <<: *salmon
+  label: Salmon Falls BASE
+  file: salmon_falls/BASE.csv
