@@ -26,7 +26,6 @@ def window_fit(values: np.ndarray, window: int) -> tuple[np.ndarray, np.ndarray,
     steps, from a local origin of time and displacement, so precision does not depend on length.
     """
     length = len(values)
-    window = max(1, min(window, length))
     blocks = np.pad(values, (window, -length % window), constant_values=np.nan).reshape(-1, window)
     pairs = np.hstack([blocks[:-1], blocks[1:]])
     known = ~np.isnan(pairs)
