@@ -3,51 +3,54 @@
 bazimen-zg110:
   label: Bazimen ZG110
   file: bazimen/both_stations.csv
-  displacement: ZG110_mm
-  rain: rain_mm
-  level: rwl_mean_m
+  displacement_column: ZG110_mm
+  rain_column: rain_mm
+  level_column: rwl_mean_m
   interval: 1 month
   sign: 1
 
 cleveland-e1: &middle
   label: Cleveland Corral E1
   file: cleveland_corral/CCmiddle_daily_1997_2002.csv
-  displacement: mid_upslope_extensometer_cm_mid_E1
-  rain: mid_precipitation_mm_mid_R
-  rain_counter: true
-  level: mid_deep_open_tube_piezometer_cm_mid_P2
+  displacement_column: mid_upslope_extensometer_cm_mid_E1
+  rain_column: mid_precipitation_mm_mid_R
+  rain_kind: counter
+  level_column: mid_deep_open_tube_piezometer_cm_mid_P2
   interval: 1 day
   sign: 1
 cleveland-e2a:
   <<: *middle
   label: Cleveland Corral E2_A
-  displacement: mid_downslope_extensometer_cm_mid_E2_A
+  displacement_column: mid_downslope_extensometer_cm_mid_E2_A
 
 cleveland-e5a: &toe
   label: Cleveland Corral E5_A
   file: cleveland_corral/CCtoe_daily_2001_2017.csv
-  displacement: toe_extensometerA_cm_toe_E5_A
+  displacement_column: toe_extensometerA_cm_toe_E5_A
+  end: '2005-03-28'  # each sensor replaced the one before
   rain_file: cleveland_corral/CCmiddle_daily_2002_2018.csv
-  rain: mid_precipitation_mm_mid_R
-  rain_counter: true
-  level: toe_shallow_piezometerB_cm_toe_P7_B
+  rain_column: mid_precipitation_mm_mid_R
+  rain_kind: counter
+  level_column: toe_shallow_piezometerB_cm_toe_P7_B
   interval: 1 day
   sign: 1
 cleveland-e5b:
   <<: *toe
   label: Cleveland Corral E5_B
-  displacement: toe_extensometerB_cm_toe_E5_B
+  displacement_column: toe_extensometerB_cm_toe_E5_B
+  end: '2006-10-11'
 cleveland-e5c:
   <<: *toe
   label: Cleveland Corral E5_C
-  displacement: toe_extensometerC_cm_toe_E5_C
+  displacement_column: toe_extensometerC_cm_toe_E5_C
+  end: null
 
 stampa-base:
   label: Stampa base
   file: stampa/stampa.csv
-  displacement: base
+  displacement_column: base
   unit: mm
-  rain: precipitation
+  rain_column: precipitation
   rain_unit: mm
   interval: 1 day
   sign: 1
@@ -62,7 +65,7 @@ salmon-blkm: &salmon
   file: salmon_falls/BLKM.csv
   azimuth: 275
   rain_file: salmon_falls/weather.txt
-  rain: PRCP
+  rain_column: PRCP
   rain_unit: in
   interval: 1 day
 salmon-ntoe:

@@ -2,11 +2,11 @@
 bazimen-zg111:
   label: Bazimen ZG111
   file: bazimen/zg111.xlsx
-  displacement: Total
+  displacement_column: Total
   unit: mm
-  rain: Rainfall
+  rain_column: Rainfall
   rain_unit: mm
-  level: Reservoir
+  level_column: Reservoir
   interval: 1 month
   sign: 1
   validation_from: '2009-01-01'
@@ -14,10 +14,10 @@ bazimen-zg111:
 cleveland-e2b:
   label: Cleveland Corral E2_B
   file: cleveland_corral/CCmiddle_daily_2002_2018.csv
-  displacement: mid_downslope_extensometer_cm_mid_E2_B
-  rain: mid_precipitation_mm_mid_R
-  rain_counter: true
-  level: mid_deep_open_tube_piezometer_cm_mid_P2
+  displacement_column: mid_downslope_extensometer_cm_mid_E2_B
+  rain_column: mid_precipitation_mm_mid_R
+  rain_kind: counter
+  level_column: mid_deep_open_tube_piezometer_cm_mid_P2
   interval: 1 day
   sign: 1
   train_until: '2005-09-30'
@@ -25,9 +25,9 @@ cleveland-e2b:
 stampa-block4a:
   label: Stampa block 4a
   file: stampa/stampa.csv
-  displacement: block4a
+  displacement_column: block4a
   unit: mm
-  rain: precipitation
+  rain_column: precipitation
   rain_unit: mm
   interval: 1 day
   sign: 1
@@ -41,7 +41,7 @@ stampa-block4a:
 kabasan:
   label: Mount Kaba-san
   file: mount_kabasan/complete_period.csv
-  displacement: Ext.3_corr_(m)
+  displacement_column: Ext.3_corr_(m)
   interval: 1 second
   sign: 1
   end: 24629  # later readings are not ground motion

@@ -1,36 +1,126 @@
 """The keys of a site in `params.yaml`, which are also the keywords of `read_record`."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from datetime import date
+from os import PathLike, fspath
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveFloat
 
 from slopecast.schema import Section
 
 
-class Site(Section):
-    """Where a station's readings come from, how to read them, and how to split them."""
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
 
-    label: str | None = None
-    file: str | None = None
+
+def _spelled(value: Any) -> Any:
+    """A path or a date as the text that `params.yaml` would hold."""
+    if isinstance(value, PathLike):
+        return fspath(value)
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def _sized(offsets: Any) -> Any:
+    """Offsets as pairs of time and size, from a mapping or a list of times and pairs."""
+    if isinstance(offsets, Mapping):
+        return list(offsets.items())
+    return [
+        [*entry, None] if len(entry) == 1 else entry for entry in map(_listed, _listed(offsets))
+    ]
+
+
+Name = Annotated[str, Field(coerce_numbers_to_str=True)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+File = Annotated[str, BeforeValidator(_spelled)]
+Files = File | Annotated[tuple[File, ...], Field(min_length=1)]
+When = Annotated[str | float, BeforeValidator(_spelled)]
+Offsets = Annotated[tuple[tuple[When, float | None], ...], BeforeValidator(_sized)]
+Length = Literal["um", "mm", "cm", "m", "in", "ft"]
+
+
+def _key(description: str, default: Any = None, **bounds: Any) -> Any:
+    return Field(default, description=description, **bounds)
+
+
+class Site(Section):
+    """Where a station's readings come from, how to read them, and how to split them.
+
+    The reader works out each key that is left at None, or stops and names it.
+    """
+
+    label: Name | None = _key("the name in reports; any text")
     simulate: Literal["baijiabao", "zhongma", "shangmao"] | None = None
     seed: NonNegativeInt = 0
 
-    displacement: str | None = None
-    rain: str | None = None
-    rain_file: str | None = None
-    level: str | None = None
-    unit: str | None = None
-    rain_unit: str | None = None
-    rain_counter: bool | None = None
-    interval: str | None = None
-    sign: Literal[1, -1] | None = None
-    azimuth: float | None = None
-    start: str | float | None = None
-    end: str | float | None = None
-    exclude: tuple[tuple[str | float, str | float], ...] = ()
+    file: Files | None = None
+    sheet: Name | None = _key("the workbook's sheet")
+    station_column: Name | None = _key("the column that names each row's station")
+    station: Name | None = _key("the station to take from that column")
+    time_column: Names | None = _key("the column of times; or date and clock; or year, month, ...")
+    time_unit: Literal["s", "min", "h", "d"] | None = _key("the unit of elapsed times")
+    date_order: Literal["dmy", "mdy", "ymd"] | None = _key("how to read 01/02/03")
+    time_zone: str | None = _key("the zone of times that state none, such as Europe/Oslo")
+    decimal: Literal["point", "comma"] | None = _key("the mark in 1.234 or 1,234")
+    missing: Annotated[tuple[float, ...], BeforeValidator(_listed)] = _key(
+        "numbers that stand for no reading", ()
+    )
+    interval: str | None = _key("the step of the grid, such as '10 minutes' or '1 month'")
 
-    validation_from: str | float | None = None
-    test_from: str | float | None = None
-    train_until: str | float | None = None
-    window: Annotated[int, Field(ge=19)] = 48
-    thresholds_mm_per_day: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
+    displacement_column: Name | None = _key("the column of displacement")
+    north_column: Name | None = _key("the column of the north component")
+    east_column: Name | None = _key("the column of the east component")
+    up_column: Name | None = _key("the column of the upward component; used with a plunge")
+    unit: Length | None = _key("the unit of displacement")
+    increments: bool | None = _key("each value is the movement since the reading before")
+    sign: Literal[1, -1] | None = _key("-1 where sliding makes the readings fall")
+    azimuth: float | None = _key("the sliding direction, in degrees clockwise from north")
+    plunge: float = _key("its dip below the horizontal, in degrees", 0.0, ge=-90, le=90)
+
+    rain_file: Files | None = _key("a separate file of rain")
+    rain_sheet: Name | None = _key("the sheet of rain")
+    rain_column: Name | Literal[False] | None = _key("the column of rain; false for none")
+    rain_unit: Literal["mm", "cm", "m", "in", "mm/h"] | None = _key("the unit of rain")
+    rain_kind: Literal["amounts", "counter", "events"] | None = _key(
+        "rain per interval, a running total, or a list of wet times only"
+    )
+    rain_interval: str | None = _key("how often the gauge reports")
+
+    level_file: Files | None = _key("a separate file of water levels")
+    level_sheet: Name | None = _key("the sheet of water levels")
+    level_column: Name | Literal[False] | None = _key(
+        "the column of reservoir level or piezometer head; false for none"
+    )
+    level_unit: Literal["mm", "cm", "m", "ft", "kPa"] | None = _key("the unit of the level")
+
+    start: When | None = _key("the first time to read")
+    end: When | None = _key("the last time to read")
+    exclude: tuple[tuple[When, When], ...] = _key("a span whose displacement is left out", ())
+    offsets: Offsets = _key("the time of a step that is not movement, and its mm if known", ())
+
+    validation_from: When | None = _key("the start of the forecasts' validation span")
+    test_from: When | None = _key("the start of the forecasts' test span")
+    train_until: When | None = _key("the end of the warnings' training span")
+    window: int = _key("readings in a warning window", 48, ge=19)
+    thresholds_mm_per_day: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = _key(
+        "the site's official speeds for levels 1, 2 and 3"
+    )
+
+
+def flag(key: str) -> str:
+    """The flag of `slopecast add` that sets a key."""
+    return "--" + key.replace("_", "-")
+
+
+def setting(key: str) -> str:
+    """How a message names a key, for users of the command and of `params.yaml` alike.
+
+    >>> setting("date_order")
+    '--date-order (site key date_order)'
+    """
+    return f"{flag(key)} (site key {key})"
+
+
+def each(files: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    """The files that a key names, oldest export first."""
+    return (files,) if isinstance(files, str) else files or ()

@@ -1,0 +1,145 @@
+"""Counters that restart and sensors that drop out, judged from the past alone.
+
+A reading that falls to about zero, or far back up the slope, cannot be told from a spike when it
+arrives, so it is withheld. If the next one is back on course, nothing else changes. If it stays,
+the counter has restarted: the series carries on from where it stood, and the step is unknown.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from slopecast.records.repairs import Repairs
+
+LEAST_MM = 10.0
+"""On an ordinary sensor no smaller jump is a restart; a finer one has a lower floor."""
+LEAST_AT_FIRST_MM = 50.0
+"""The floor until ten steps have shown the noise."""
+FAR = 4
+"""A fall that does not end near zero must be this many times as large."""
+SOON = np.timedelta64(45, "D")
+SOON_READINGS = 1000
+
+
+def remove_restarts(displacement: pd.Series, declared: pd.Series, repairs: Repairs) -> pd.Series:
+    """Displacement, positive down the slide, with its restarts taken out.
+
+    The steps that are `declared` are left alone.
+
+    >>> counter = pd.Series([0, 60, 120, 180, 0, 5, 9.0], pd.date_range("2020", periods=7))
+    >>> remove_restarts(counter, counter < 0, Repairs()).tolist()
+    [0.0, 60.0, 120.0, 180.0, nan, 185.0, 189.0]
+    """
+    known = displacement.dropna()
+    walk = _Walk(known)
+    jumps = (known.diff().abs() > walk.least) & ~declared[known.index]
+    for jump in np.flatnonzero(jumps):
+        walk.judge(int(jump))
+    restarts = walk.shifts != 0
+    repairs.note(known.index[walk.withheld], "displacement_mm", "withheld")
+    repairs.note(known.index[restarts], "displacement_mm", "restart", -walk.shifts[restarts])
+    mended = (known + np.cumsum(walk.shifts)).mask(walk.withheld)
+    return mended.reindex(displacement.index)
+
+
+def _least_jump(known: pd.Series) -> np.ndarray:
+    """The size beyond the noise: five times the 85th percentile of recent backward steps.
+
+    For white noise that is 7σ. Sliding only goes forward, so it does not inflate the estimate.
+    """
+    steps = known.diff()
+    backward = (-steps).clip(lower=0).rolling(200, min_periods=10).quantile(0.85)
+    usual = steps.abs()[steps.abs() > 1e-6].rolling(50, min_periods=1).mean().reindex(known.index)
+    floor = (8 * usual.ffill()).clip(upper=LEAST_MM).fillna(LEAST_MM)
+    return np.maximum(5 * backward, floor).shift().fillna(LEAST_AT_FIRST_MM).to_numpy()
+
+
+@dataclass(frozen=True)
+class _Restart:
+    at: int
+    size: float
+    """What the counter lost."""
+    pace: float
+    """The movement in one step just before."""
+
+
+class _Walk:
+    """Goes through the jumps in time order."""
+
+    def __init__(self, known: pd.Series) -> None:
+        self.times, self.least = known.index.to_numpy(), _least_jump(known)
+        self.level = known.to_numpy(copy=True)  # with the jumps judged so far smoothed away
+        self.shifts, self.withheld = np.zeros(len(known)), np.zeros(len(known), bool)
+        self.judged, self.began = 0, self.level[0]
+        self.open: _Restart | None = None
+
+    def judge(self, jump: int) -> None:
+        if jump <= self.judged:
+            return
+        if self.open and self._returns(self.open, jump):
+            self.shifts[jump] = -self.open.size
+            self.level[self.open.at : jump] += self.open.size
+            self.open = None
+        elif self._falls_away(jump) and not self._undoes(jump):
+            self._follow(jump)
+
+    def _falls_away(self, jump: int) -> bool:
+        """Beyond each of the last three readings, so that the end of a spike is no fall."""
+        new, recent, least = self.level[jump], self.level[max(jump - 3, 0) : jump], self.least[jump]
+        if new > recent[-1]:  # a counter that began at zero and had drifted below it
+            return max(abs(new), abs(self.began)) < least / 3 and new - recent.max() > least
+        near_zero = abs(new) < recent[-1] / 3
+        return recent.min() - new > (least if near_zero else FAR * max(least, LEAST_MM / 2))
+
+    def _undoes(self, jump: int) -> bool:
+        """Whether the jump takes back a recent one of the same size, out of a steady course."""
+        first = max(int(np.searchsorted(self.times, self.times[jump] - SOON)), jump - SOON_READINGS)
+        steps = np.diff(self.level[first : jump + 1])
+        if len(steps) < 2:
+            return False
+        return bool((np.abs(steps[:-1] + steps[-1]) < abs(steps[-1]) / 5).any())
+
+    def _follow(self, jump: int) -> None:
+        """Withhold readings until they are back, or have settled at a new level."""
+        level, before = self.level, self.level[jump - 1]
+        steps = np.abs(np.diff(level[max(jump - 11, 0) : jump]))
+        pace, lively = (steps.mean(), (steps > 0).mean() > 0.7) if len(steps) else (0.0, False)
+        size, wobble = before - level[jump], self.least[jump] + 3 * pace
+
+        def back(n: int) -> bool:
+            return (
+                (level[n] - before) / size > -0.25
+                if size > 0
+                else abs(level[n]) > self.least[jump] / 2
+            )
+
+        def unsettled(n: int) -> bool:
+            frozen = lively and size > 0 and level[n] == level[jump]
+            return frozen or (n < jump + 3 and abs(level[n] - level[n - 1]) > wobble)
+
+        end = jump + 1
+        while end < len(level) and not back(end) and unsettled(end):
+            end += 1
+        self.withheld[jump:end], self.judged = True, end
+        if end == len(level):
+            return
+        if not back(end):
+            self.shifts[end] = before - level[end - 1]
+            self.open, self.began = _Restart(jump, self.shifts[end], pace), level[end - 1]
+        level[jump:end] = level[end]
+
+    def _returns(self, restart: _Restart, jump: int) -> bool:
+        """Whether the jump gives back what the restart took: then that was a dropout."""
+        level, least, lost = self.level, self.least[jump], abs(restart.size)
+        given = (level[jump] - level[jump - 1]) * np.sign(restart.size)
+        if given < max(0.9 * lost - least / 2, lost / 2):
+            return False
+        if abs(level[jump - 1] - level[jump - 2]) > least + 3 * restart.pace:
+            return False  # a slope that is speeding up
+        waited, large = jump - restart.at, lost > FAR * least
+        frozen = np.ptp(level[restart.at : jump]) == 0
+        soon = waited <= SOON_READINGS and self.times[jump] - self.times[restart.at] <= SOON
+        if frozen or soon:
+            return (frozen and large) or given < 1.25 * lost + least / 2 + 2 * restart.pace * waited
+        return large and abs(given - lost) < 0.02 * lost + least / 2
