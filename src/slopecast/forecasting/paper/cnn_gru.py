@@ -1,0 +1,64 @@
+"""A convolution over the inputs, read by a gated recurrent unit."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from slopecast.forecasting.paper.learner import Fit, Samples
+from slopecast.forecasting.paper.settings import Rivals
+
+if TYPE_CHECKING:
+    from slopecast.neural import Trainer
+
+BATCH_SIZE = 8
+
+
+def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
+    """Train each width, and keep the width and epoch with the least validation RMSE."""
+    split = samples.training
+    fits = []
+    for width in settings.widths:
+        trainer = _trainer(samples.inputs.shape[1], width, settings.learning_rate, settings.seed)
+
+        def validation_rmse(trainer: "Trainer" = trainer) -> float:
+            errors = trainer.predict(samples.inputs[split:])[:, 0] - samples.targets[split:]
+            return float(np.sqrt(np.mean(errors**2)))
+
+        errors = trainer.fit(
+            samples.inputs[:split],
+            samples.targets[:split, None],
+            validation_rmse,
+            batch_size=BATCH_SIZE,
+            epochs=settings.epochs,
+            patience=settings.patience,
+            seed=settings.seed,
+        )
+        fits.append((errors, trainer, trainer.model.get_weights()))
+    errors, trainer, weights = min(fits, key=lambda fit: fit[0].min())
+
+    def predict(inputs: np.ndarray) -> np.ndarray:
+        trainer.model.set_weights(weights)
+        return trainer.predict(inputs)[:, 0].astype(float)
+
+    return Fit(predict, np.minimum.accumulate(errors))
+
+
+@lru_cache(maxsize=8)
+def _trainer(inputs: int, width: int, learning_rate: float, seed: int) -> "Trainer":
+    """Kept between refits, since building it takes longer than training it."""
+    from slopecast.neural import Convolution, Trainer, keras
+
+    keras.utils.set_random_seed(seed)
+    layers = keras.layers
+    model = keras.Sequential(
+        [
+            keras.Input((inputs,)),
+            layers.Reshape((inputs, 1)),
+            Convolution(width),
+            layers.ReLU(),
+            layers.GRU(width, unroll=True),
+            layers.Dense(1),
+        ]
+    )
+    return Trainer(model, keras.optimizers.Adam(learning_rate), keras.losses.MeanSquaredError())

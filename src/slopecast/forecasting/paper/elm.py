@@ -1,0 +1,46 @@
+"""The extreme learning machine (the paper's equations 9 to 11), with weights picked by a swarm."""
+
+import numpy as np
+
+from slopecast.forecasting.paper.learner import Fit, Samples
+from slopecast.forecasting.paper.settings import Periodic
+from slopecast.forecasting.paper.swarm import minimise
+
+
+def hidden_layer(inputs: np.ndarray, particles: np.ndarray) -> np.ndarray:
+    """Hᵀ = g(w·x + b) with the logistic g, for each particle: (particles, neurons, samples).
+
+    A particle lists each neuron's input weights, then its bias.
+    """
+    extended = np.vstack([inputs.T, np.ones(len(inputs))])
+    layer = particles.reshape(-1, len(extended)) @ -extended
+    np.exp(layer, out=layer)
+    layer += 1
+    return np.reciprocal(layer, out=layer).reshape(len(particles), -1, len(inputs))
+
+
+def output_weights(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> np.ndarray:
+    """β = (HᵀH + λI)⁻¹ HᵀT for each particle, which tends to H⁺T as λ goes to zero."""
+    gram = hidden @ hidden.mT + ridge * np.eye(hidden.shape[1])
+    return np.linalg.solve(gram, (hidden @ targets)[..., None]).mT
+
+
+def validation_rmse(particles: np.ndarray, samples: Samples, ridge: float) -> np.ndarray:
+    """The swarm's objective: each particle's error on rows its β has not seen."""
+    hidden, split = hidden_layer(samples.inputs, particles), samples.training
+    weights = output_weights(hidden[..., :split], samples.targets[:split], ridge)
+    errors = (weights @ hidden[..., split:])[:, 0] - samples.targets[split:]
+    return np.sqrt(np.mean(errors**2, axis=1))
+
+
+def pso_elm(settings: Periodic, samples: Samples) -> Fit:
+    """Let the swarm pick input weights and biases, then solve for the output weights."""
+    best, progress = minimise(
+        lambda particles: validation_rmse(particles, samples, settings.ridge),
+        settings.neurons * (samples.inputs.shape[1] + 1),
+        settings.swarm,
+        settings.seed,
+    )
+    hidden = hidden_layer(samples.inputs[: samples.fitting], best[None])
+    weights = output_weights(hidden, samples.targets[: samples.fitting], settings.ridge)
+    return Fit(lambda inputs: (weights @ hidden_layer(inputs, best[None]))[0, 0], progress)

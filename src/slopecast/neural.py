@@ -1,0 +1,128 @@
+"""TensorFlow, set up to repeat itself exactly, and the training loop that all networks share.
+
+Importing this module takes seconds, so import it only where a network is about to be built.
+"""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+
+import numpy as np
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")  # these networks are too small to gain
+
+import tensorflow as tf
+from tensorflow import keras
+
+tf.get_logger().setLevel("ERROR")
+tf.config.experimental.enable_op_determinism()
+with suppress(RuntimeError):  # the caller's program has started TensorFlow and chosen already
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(1)
+
+PREDICTION_BATCH = 256
+FEWEST_ROWS = 512
+RATE_DECAY = 0.5
+
+
+class Convolution(keras.layers.Layer):
+    """Keras' `Conv1D` of width 3 with zero padding, written as one matrix product.
+
+    Inside a compiled loop on the CPU, the product is several times as fast as the convolution.
+    """
+
+    def __init__(self, filters: int, strides: int = 1) -> None:
+        super().__init__()
+        self.filters, self.strides = filters, strides
+
+    def build(self, shape: tuple[int, ...]) -> None:
+        """Make the weights that `Conv1D` would have."""
+        self.kernel = self.add_weight((3, shape[-1], self.filters), "glorot_uniform")
+        self.bias = self.add_weight((self.filters,), "zeros")
+
+    def call(self, signal: tf.Tensor) -> tf.Tensor:
+        """Multiply each position's three neighbours by the kernel."""
+        length, channels = signal.shape[1:]
+        before = 1 if self.strides == 1 else length % 2
+        padded = tf.pad(signal, [[0, 0], [before, 1], [0, 0]])
+        taps = tf.concat([padded[:, at : at + length : self.strides] for at in range(3)], axis=-1)
+        flat = tf.reshape(taps, [-1, 3 * channels]) @ tf.reshape(self.kernel, [-1, self.filters])
+        return tf.reshape(flat + self.bias, [-1, taps.shape[1], self.filters])
+
+
+class Trainer:
+    """A model with one compiled call for a whole epoch.
+
+    At batch 32 these networks spend most of Keras' `fit` between batches rather than in them.
+    """
+
+    def __init__(
+        self,
+        model: keras.Model,
+        optimizer: keras.Optimizer,
+        loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor],
+    ) -> None:
+        self.model, self.optimizer, self._loss = model, optimizer, loss
+        optimizer.build(model.trainable_variables)
+        self._state = [*model.variables, *optimizer.variables]
+        self._untrained = [variable.numpy() for variable in self._state]
+        self._epoch = tf.function(self._steps, jit_compile=True, autograph=False)
+        self._forward = tf.function(lambda x: model(x), jit_compile=True, autograph=False)
+
+    def fit(
+        self,
+        inputs: np.ndarray,
+        targets: np.ndarray,
+        error: Callable[[], float],
+        *,
+        batch_size: int,
+        epochs: int,
+        patience: int,
+        seed: int,
+    ) -> np.ndarray:
+        """Train from the untrained weights, keep the best, and return each epoch's `error()`.
+
+        The learning rate halves after each third of `patience` without a better error, and
+        training stops after all of it. Each epoch leaves out the rows that fill no whole batch.
+        """
+        for variable, value in zip(self._state, self._untrained, strict=True):
+            variable.assign(value)
+        rng, size = np.random.default_rng(seed), min(batch_size, len(inputs))
+        # Each new shape is compiled afresh, so sets of about the same size are padded to one.
+        spare = [(0, max(FEWEST_ROWS, 2 ** len(inputs).bit_length()) - len(inputs)), (0, 0)]
+        x, y = (tf.constant(np.pad(rows, spare), tf.float32) for rows in (inputs, targets))
+        errors, best = [], self.model.get_weights()
+        for epoch in range(epochs):
+            batches = np.resize(rng.permutation(len(inputs)), (len(x) // size, size))
+            self._epoch(x, y, tf.constant(batches, tf.int32), tf.constant(len(inputs) // size))
+            errors.append(np.nan_to_num(error(), nan=np.inf))
+            waited = epoch - int(np.argmin(errors))
+            if waited == 0:
+                best = self.model.get_weights()
+            elif waited >= patience:
+                break
+            elif waited % max(1, patience // 3) == 0:
+                self.optimizer.learning_rate.assign(self.optimizer.learning_rate * RATE_DECAY)
+        self.model.set_weights(best)
+        return np.array(errors)
+
+    def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """The model's outputs. Batches have one size, so a row's result depends on no other row."""
+        padded = np.pad(inputs.astype("float32"), [(0, -len(inputs) % PREDICTION_BATCH), (0, 0)])
+        batches = padded.reshape(-1, PREDICTION_BATCH, inputs.shape[1])
+        return np.concatenate([self._forward(batch).numpy() for batch in batches])[: len(inputs)]
+
+    def _steps(
+        self, inputs: tf.Tensor, targets: tf.Tensor, batches: tf.Tensor, count: tf.Tensor
+    ) -> None:
+        def step(batch: tf.Tensor) -> tuple[tf.Tensor]:
+            with tf.GradientTape() as tape:
+                outputs = self.model(tf.gather(inputs, batches[batch]), training=True)
+                loss = self._loss(tf.gather(targets, batches[batch]), outputs)
+            weights = self.model.trainable_variables
+            self.optimizer.apply(tape.gradient(loss, weights), weights)
+            return (batch + 1,)
+
+        tf.while_loop(lambda batch: batch < count, step, (0,))
