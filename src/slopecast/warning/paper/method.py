@@ -1,0 +1,45 @@
+"""Paper 2 from end to end as a warning method, under the forward protocol."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from slopecast.records.record import Record
+from slopecast.warning.paper.classify import classify, dataset
+from slopecast.warning.paper.settings import Architecture, Classification, Clustering
+from slopecast.warning.paper.states import States, find_states
+from slopecast.warning.paper.windows import forward_windows, usual_window
+
+
+@dataclass(frozen=True)
+class KMeansNetwork:
+    """K-means labels the training windows, and a network learns the labels."""
+
+    architecture: Architecture
+    window: int | None = None
+    clustering: Clustering = field(default_factory=Clustering)
+    classification: Classification = field(default_factory=Classification)
+
+    def __call__(self, record: Record, train_until: pd.Timestamp) -> pd.DataFrame:
+        """The level and window velocity at every time."""
+        size = self.window or usual_window(record)
+        windows = forward_windows(record, size, self.clustering.step, train_until)
+        states = find_states(windows, self.clustering)
+        datasets = {"forward": dataset(record, states, "forward", self.classification)}
+        (verdict,) = classify(datasets, self.classification, [self.architecture])[
+            "forward"
+        ].values()
+        return as_levels(states, verdict.state)
+
+
+def as_levels(states: States, state: pd.Series) -> pd.DataFrame:
+    """Windows' states as levels on the record's grid, missing where a window had too few readings."""
+    velocity = states.windows.motion["velocity_mm_per_day"]
+    return pd.concat([states.level(state), velocity], axis=1).reindex(
+        states.windows.displacement.index
+    )
+
+
+KMEANS_RESNET = KMeansNetwork("resnet")
+KMEANS_MLP = KMeansNetwork("mlp")
+KMEANS_LENET = KMeansNetwork("lenet")

@@ -1,0 +1,75 @@
+"""How well a classifier matches the K-means states (section 2.5), beside two plain baselines."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from slopecast.warning.paper.classify import Dataset, Verdict
+
+PUBLISHED = pd.DataFrame(
+    {"accuracy": [0.981, 0.993], "precision": [0.971, 0.993], "recall": [0.871, 0.925]},
+    pd.Index(["Zhongma", "Shangmao"], name="published for"),
+)
+"""The paper's ResNet scores. The data behind them are not public."""
+
+
+def predictions(data: Dataset, verdicts: Mapping[str, Verdict]) -> pd.DataFrame:
+    """Every window's state according to each network and baseline.
+
+    `majority` is the commonest training state. `slope-rule` is the state whose centroid is nearest
+    to the window's velocity, which needs no training and no rain.
+    """
+    centres = data.states.centroids["velocity_mm_per_day"].to_numpy()
+    velocity = data.states.windows.motion["velocity_mm_per_day"]
+    return pd.DataFrame({name: verdict.state for name, verdict in verdicts.items()}).assign(
+        **{
+            "majority": np.bincount(data.lesson.states).argmax(),
+            "slope-rule": np.digitize(velocity, (centres[1:] + centres[:-1]) / 2),
+        }
+    )
+
+
+def confusion(data: Dataset, predicted: pd.Series) -> pd.DataFrame:
+    """Test windows counted by K-means state (rows) and predicted state (columns)."""
+    states = data.states.centroids.index
+    counts = pd.crosstab(data.states.state[data.test], predicted[data.test])
+    return counts.reindex(index=states, columns=states, fill_value=0)
+
+
+def agreement(counts: pd.DataFrame) -> dict[str, float]:
+    """Accuracy, and precision and recall averaged over the states that occur in the test windows.
+
+    A state that occurs and is never predicted counts as a precision of zero.
+    """
+    right, occurs = pd.Series(np.diag(counts)), counts.sum(axis=1) > 0
+    return {
+        "accuracy": right.sum() / counts.sum().sum() if occurs.any() else np.nan,
+        "precision": (right / counts.sum()).fillna(0.0)[occurs].mean(),
+        "recall": (right / counts.sum(axis=1))[occurs].mean(),
+    }
+
+
+def scores(datasets: Mapping[str, Dataset], predicted: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """`agreement` on the test windows, by protocol and method."""
+    rows = {
+        (protocol, name): agreement(confusion(datasets[protocol], states))
+        for protocol, methods in predicted.items()
+        for name, states in methods.items()
+    }
+    return pd.DataFrame(rows).T.rename_axis(["protocol", "method"])
+
+
+def windows_by_state(datasets: Mapping[str, Dataset]) -> pd.DataFrame:
+    """How many training and test windows each state has."""
+    counts = {
+        protocol: pd.DataFrame(
+            {
+                "training": data.states.state[data.training].value_counts(),
+                "test": data.states.state[data.test].value_counts(),
+            },
+            data.states.centroids.index,
+        )
+        for protocol, data in datasets.items()
+    }
+    return pd.concat(counts, names=["protocol"]).fillna(0).astype(int)

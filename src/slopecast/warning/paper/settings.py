@@ -1,0 +1,55 @@
+"""Paper 2's settings, and the choices it leaves open. `params.yaml` explains each."""
+
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from slopecast.schema import Section
+
+Architecture = Literal["resnet", "mlp", "lenet"]
+Optimizer = Literal["sgd", "adagrad", "rmsprop", "adam"]
+
+
+class Clustering(Section):
+    """Windows and K-means. With `states` None, the elbow chooses K."""
+
+    step: PositiveInt = 2
+    acceleration: bool = False
+    states: int | None = Field(None, ge=2, le=12)
+    most_states: int = Field(10, ge=3, le=12)
+    seed: NonNegativeInt = 0
+
+
+class Network(Section):
+    """One point of the paper's search space. `depth` counts residual blocks or hidden layers."""
+
+    depth: int = Field(ge=1, le=6)
+    learning_rate: PositiveFloat
+    batch_size: PositiveInt = 32
+    optimizer: Optimizer = "adam"
+
+
+class Search(Section):
+    """Random search. With no draws, the networks are used as set."""
+
+    draws: NonNegativeInt = 0
+    folds: int = Field(5, ge=2, le=10)
+    drop_early: bool = True
+
+
+class Classification(Section):
+    """Inputs, networks and training. The networks default to the paper's winners."""
+
+    changes: Literal["latest", "first"] = "latest"
+    changes_from: Literal["previous", "start"] = "previous"
+    grey_resolution: float = Field(0.5, gt=0, le=1)
+    grey_minimum: float = Field(0.6, ge=0, lt=1)
+    test_share: float = Field(0.3, gt=0, lt=1)
+    epochs: PositiveInt = 300
+    patience: PositiveInt = 45
+    dropout: float = Field(0.5, ge=0, lt=1)
+    resnet: Network = Network(depth=4, learning_rate=0.01)
+    mlp: Network = Network(depth=3, learning_rate=0.01)
+    lenet: Network = Network(depth=5, learning_rate=0.001)
+    search: Search = Search()
+    seed: NonNegativeInt = 0
