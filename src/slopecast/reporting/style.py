@@ -31,6 +31,7 @@ COLOURS = {
     "kmeans-mlp": GREEN,
     "kmeans-lenet": PINK,
 }
+PROTOCOL_COLOURS = {"paper": ORANGE, "forward": BLUE}
 LEVEL_COLOURS = ("#BFD9EA", YELLOW, ORANGE, "#A11D0B")
 NO_DATA_COLOUR = "#FFFFFF"
 

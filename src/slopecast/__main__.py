@@ -1,0 +1,6 @@
+"""`python -m slopecast` is the `slopecast` command."""
+
+from slopecast.pipeline.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""`slopecast stage`: run one notebook through papermill, to the same bytes every time."""
+
+import argparse
+import logging
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import slopecast
+from slopecast.errors import SlopecastError, TooShort
+from slopecast.pipeline.study import SUMMARY, Study
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument("stage", help="a stage of dvc.yaml")
+    parser.add_argument("site", nargs="?", default=SUMMARY, help="a site of params.yaml")
+
+
+def run(namespace: argparse.Namespace) -> None:
+    """Run a stage with the study's own code, where it has any."""
+    study = Study.find()
+    own_code = study.root / "src" / "slopecast"
+    if own_code.is_dir():
+        # A queued experiment is a copy of the study, but the installed package is the original.
+        os.environ["PYTHONPATH"] = os.pathsep.join(
+            filter(None, [str(own_code.parent), os.environ.get("PYTHONPATH")])
+        )
+        if not own_code.samefile(Path(slopecast.__file__).parent):
+            command = [sys.executable, "-m", "slopecast", "stage", namespace.stage, namespace.site]
+            raise SystemExit(subprocess.call(command))
+    execute(study, namespace.stage, namespace.site)
+
+
+def execute(study: Study, stage: str, site: str) -> None:
+    """Run the notebook and store the executed copy. A record too short leaves a stated gap."""
+    params = study.declared(stage, site)
+    import nbformat
+    import papermill
+
+    os.environ.update(
+        JUPYTER_PATH=str(Path(sys.prefix, "share", "jupyter")),  # not a user's own python3 kernel
+        PYTHONHASHSEED="0",
+        OMP_NUM_THREADS="1",  # sums over threads round differently from run to run
+        OPENBLAS_NUM_THREADS="1",
+    )
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    source = study.notebook(stage)
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch, source.name)
+        try:
+            notebook = papermill.execute_notebook(
+                source,
+                draft,
+                {"site": site, "params": params},
+                cwd=study.root,
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                stderr_file=sys.stderr,
+                extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"],
+            )
+        except papermill.PapermillExecutionError as error:
+            if error.ename == SlopecastError.__name__:
+                raise SlopecastError(f"{site}: {error.evalue}") from None
+            if error.ename != TooShort.__name__:
+                raise SystemExit(str(error)) from None
+            notebook = nbformat.read(draft, as_version=4)
+            _end_at_gap(notebook, error.evalue)
+            _leave_gap(study, stage, site, error.evalue)
+    _make_repeatable(notebook)
+    study.report(site).mkdir(parents=True, exist_ok=True)
+    text = nbformat.writes(notebook) + "\n"
+    (study.report(site) / source.name).write_bytes(text.encode())
+    for folder in study.outputs(stage, site):
+        if not folder.suffix:
+            folder.mkdir(parents=True, exist_ok=True)
+
+
+def _end_at_gap(notebook: Any, reason: str) -> None:
+    from nbformat.v4 import new_markdown_cell
+
+    from slopecast.reporting.text import literal
+
+    cells = [
+        cell for cell in notebook.cells if "papermill-error-cell-tag" not in cell.metadata.tags
+    ]
+    last = next(place for place, cell in enumerate(cells) if cell.metadata.papermill.exception)
+    cells[last].outputs = [out for out in cells[last].outputs if out.output_type != "error"]
+    gap = f"## Gap\n\n**This report stops here.** The reason: {literal(reason)}."
+    notebook.cells = [*cells[: last + 1], new_markdown_cell(gap)]
+
+
+def _leave_gap(study: Study, stage: str, site: str, reason: str) -> None:
+    from slopecast.pipeline.stage import Stage
+
+    print(f"{site}: no {stage} report: {reason}", file=sys.stderr)
+    Stage(stage, site, study.declared(stage, site)).leave_gap(reason)
+
+
+def _make_repeatable(notebook: Any) -> None:
+    """Drop what differs between runs: timings, paths, random ids and progress bars."""
+    notebook.metadata = {
+        "kernelspec": notebook.metadata.kernelspec,
+        "language_info": {"name": "python"},
+    }
+    for place, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{place}"
+        cell.metadata = {"tags": cell.metadata["tags"]} if cell.metadata.get("tags") else {}
+        if cell.cell_type == "code":
+            cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr"]

@@ -1,0 +1,139 @@
+"""A notebook's link to its study: settings and earlier results in, reports out."""
+
+import html
+import json
+import math
+import pickle
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import pandas as pd
+from IPython.display import Image, Markdown, display
+from matplotlib.figure import Figure
+
+from slopecast.errors import SlopecastError, TooShort
+from slopecast.pipeline.settings import Settings
+from slopecast.pipeline.study import Study
+from slopecast.reporting.tables import as_csv, as_markdown
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Stands in for the result of a stage that the record could not support."""
+
+    reason: str
+
+
+class Stage:
+    """One run of one notebook on one site.
+
+    `dvc repro` passes the site and the declared settings. Opened by hand, a notebook passes
+    neither: it takes the first site and `params.yaml`, shows everything, and writes nothing.
+    """
+
+    def __init__(
+        self, name: str, site: str | None = None, params: dict[str, Any] | None = None
+    ) -> None:
+        self.name, self.study = name, Study.find()
+        if site is None and not self.study.sites(name):
+            raise SlopecastError(f"params.yaml runs {name} on no site")
+        self.site = site or self.study.sites(name)[0]
+        self.writes = params is not None
+        self.params = self.study.declared(name, self.site) if params is None else params
+        self._shown: Counter[str] = Counter()
+
+    def settings(self, section: str) -> Any:
+        """A section of `params.yaml`, typed."""
+        schema: Any = Settings.model_fields[section].annotation
+        return schema.checked(self._declared(section))
+
+    def site_key(self, key: str | None = None) -> Any:
+        """One of the site's keys, or all of them."""
+        return self._declared(f"sites.{self.site}" + (f".{key}" if key else ""))
+
+    def peek(self, stage: str, site: str | None = None) -> Any:
+        """An earlier stage's result, or the `Gap` it left."""
+        path = self.study.interim(stage, site or self.site)
+        if not path.exists():
+            raise SlopecastError(f"run `dvc repro {stage}@{site or self.site}` first")
+        return pickle.loads(path.read_bytes())
+
+    def load(self, stage: str) -> Any:
+        """An earlier stage's result. Its gap becomes this stage's."""
+        result = self.peek(stage)
+        if isinstance(result, Gap):
+            raise TooShort(result.reason)
+        return result
+
+    def say(self, markdown: str) -> None:
+        """Show a paragraph. Pass users' text through `reporting.text.literal` first."""
+        display(Markdown(markdown))
+
+    def figure(self, figure: Figure, name: str, caption: str) -> None:
+        """Show a numbered figure and keep it as a PNG file."""
+        png = BytesIO()
+        figure.savefig(png, format="png", metadata={"Software": None})
+        self.write(f"figures/{self.name}/{name}.png", png.getvalue())
+        display(Image(png.getvalue(), alt=name.replace("_", " ")))
+        self.say(self._caption("Figure", caption))
+
+    def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
+        """Show a numbered table and keep it as a CSV file. It must not list readings."""
+        self.write(f"tables/{self.name}/{name}.csv", as_csv(table))
+        self.say(f"{self._caption('Table', caption)}\n\n{as_markdown(table)}")
+
+    def plot_data(self, points: pd.DataFrame) -> None:
+        """Keep the points that `dvc plots` draws for this stage."""
+        self.write(f"plots/{self.name}.csv", as_csv(points))
+
+    def finish(self, result: object, metrics: Mapping[str, Any]) -> None:
+        """Hand `result` to later stages, and keep the few scores that `dvc exp` compares."""
+        text = json.dumps(_plain(metrics), indent=2, ensure_ascii=False)
+        self.write(f"metrics/{self.name}.json", text + "\n")
+        if self.writes:
+            path = self.study.interim(self.name, self.site)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(pickle.dumps(result, protocol=5))
+
+    def leave_gap(self, reason: str) -> None:
+        """Put the reason in place of every file that the stage did not get to write."""
+        self.finish(Gap(reason), {"gap": reason})
+        stand_ins = {
+            ".csv": "",
+            ".json": json.dumps({"gap": reason}, ensure_ascii=False),
+            ".html": f'<!doctype html><meta charset="utf-8"><p>No report: {html.escape(reason)}.',
+        }
+        for path in self.study.outputs(self.name, self.site):
+            if path.suffix in stand_ins and not path.exists():
+                self.write(str(path), stand_ins[path.suffix])
+
+    def write(self, relative: str, content: str | bytes) -> None:
+        """Keep a file in the site's report folder."""
+        if self.writes:
+            path = self.study.report(self.site) / relative
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def _declared(self, name: str) -> Any:
+        if name not in self.params:
+            raise SlopecastError(f"dvc.yaml does not declare `{name}` for stage {self.name}")
+        return self.params[name]
+
+    def _caption(self, kind: str, caption: str) -> str:
+        self._shown[kind] += 1
+        return f"**{kind} {self._shown[kind]}.** {caption}"
+
+
+def _plain(value: Any) -> Any:
+    """JSON's own types, to five figures; a score that does not exist is null, never zero."""
+    if isinstance(value, Mapping):
+        return {key: _plain(inner) for key, inner in value.items()}
+    if pd.isna(value):
+        return None
+    value = value.item() if hasattr(value, "item") else value
+    if isinstance(value, float):
+        return float(f"{value:.5g}") if math.isfinite(value) else None
+    return value

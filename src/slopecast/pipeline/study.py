@@ -1,0 +1,97 @@
+"""A study folder: its stages, its settings, and where each stage's files go."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from ruamel.yaml import YAML, YAMLError
+
+from slopecast.errors import SlopecastError
+from slopecast.pipeline.settings import Settings
+
+SUMMARY = "summary"
+"""The one stage that belongs to no site. Its reports go where a site of that name's would."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """A folder with `dvc.yaml`, `params.yaml`, the notebooks, data and reports."""
+
+    root: Path
+
+    @classmethod
+    def find(cls) -> Self:
+        """The study that holds the working directory."""
+        for folder in (Path.cwd(), *Path.cwd().parents):
+            if (folder / "dvc.yaml").exists() and (folder / "params.yaml").exists():
+                return cls(folder)
+        raise SlopecastError("this folder is in no study; make one with `slopecast init DIR`")
+
+    @cached_property
+    def params(self) -> dict[str, Any]:
+        """`params.yaml` as written, once all of it has passed the schema."""
+        params = self._read("params.yaml")
+        try:
+            Settings.checked(params)
+        except SlopecastError as error:
+            raise SlopecastError(f"params.yaml: {error}") from None
+        return params
+
+    @cached_property
+    def stages(self) -> dict[str, Any]:
+        """The stages of `dvc.yaml`, before their sites are filled in."""
+        return self._read("dvc.yaml")["stages"]
+
+    def sites(self, stage: str) -> list[str]:
+        """The sites that run a stage."""
+        if stage not in self.stages:
+            raise SlopecastError(
+                f"no stage is called {stage!r}; there are {', '.join(self.stages)}"
+            )
+        listing = self.stages[stage].get("foreach")
+        return list(self.params[listing.strip("${}")]) if listing else [SUMMARY]
+
+    def declared(self, stage: str, site: str) -> dict[str, Any]:
+        """The settings that `dvc.yaml` declares for a stage, by their dotted names.
+
+        `dvc.api.params_show` gives the same, but builds every site's stages to do so.
+        """
+        if site not in self.sites(stage):
+            raise SlopecastError(f"params.yaml does not run {stage} on {site!r}")
+        declared = {}
+        for name in self._listed(stage, site, "params"):
+            if name == "params.yaml":
+                return self.params
+            declared[name] = self.params
+            for key in name.split("."):
+                declared[name] = declared[name][key]
+        return declared
+
+    def notebook(self, stage: str) -> Path:
+        """The stage's source notebook."""
+        return next((self.root / "notebooks").glob(f"[0-9][0-9]_{stage}.ipynb"))
+
+    def report(self, site: str) -> Path:
+        """The folder of a site's executed notebooks, figures, tables and metrics."""
+        return self.root / "reports" / site
+
+    def interim(self, stage: str, site: str) -> Path:
+        """What a stage hands to later ones."""
+        return self.root / "data" / "interim" / site / f"{stage}.pkl"
+
+    def outputs(self, stage: str, site: str) -> list[Path]:
+        """The files and folders that DVC expects a stage to leave."""
+        kinds = ("outs", "metrics", "plots")
+        return [self.root / name for kind in kinds for name in self._listed(stage, site, kind)]
+
+    def _listed(self, stage: str, site: str, kind: str) -> list[str]:
+        entries = self.stages[stage].get("do", self.stages[stage]).get(kind, [])
+        names = [entry if isinstance(entry, str) else next(iter(entry)) for entry in entries]
+        return [name.replace("${item}", site).replace("${key}", site) for name in names]
+
+    def _read(self, name: str) -> dict[str, Any]:
+        try:
+            return YAML(typ="safe").load(self.root / name)
+        except YAMLError as error:
+            raise SlopecastError(f"{name}: {' '.join(str(error).split())}") from None

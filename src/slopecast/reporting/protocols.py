@@ -1,0 +1,44 @@
+"""Forecast scores under both protocols, as a table, a sentence and metrics."""
+
+import pandas as pd
+
+from slopecast.reporting.tables import number
+
+PROTOCOLS = {
+    "paper": "paper",
+    "forward_observed": "forward, drivers observed",
+    "forward_unknown": "forward, drivers unknown",
+}
+SIDE_BY_SIDE = (
+    "One step ahead over the test span. The paper protocol is scored against the denoised series, "
+    "the forward one against raw readings. Skill is 1 − RMSE / persistence's RMSE."
+)
+
+
+def in_words(scores: pd.DataFrame) -> pd.DataFrame:
+    """`side_by_side` with headings for readers."""
+    headings = {
+        f"{protocol}_{score}": f"{name}: {words}"
+        for score, name in (("rmse_mm", "RMSE (mm)"), ("skill", "Skill"))
+        for protocol, words in PROTOCOLS.items()
+    }
+    return scores[list(headings)].rename(columns=headings)
+
+
+def headline(scores: pd.DataFrame, model: str) -> dict[str, float]:
+    """The two scores of a model that experiments are compared by."""
+    return {
+        "paper_rmse_mm": scores.loc[model, "paper_rmse_mm"],
+        "forward_rmse_mm": scores.loc[model, "forward_unknown_rmse_mm"],
+    }
+
+
+def verdict(scores: pd.DataFrame, model: str) -> str:
+    """How a model fares with the past alone, against the best plain baseline."""
+    rmse = scores["forward_unknown_rmse_mm"]
+    plain = rmse.filter(["persistence", "drift", "seasonal"]).idxmin()
+    outcome = "beats" if rmse[model] < rmse[plain] else "does not beat"
+    return (
+        f"With the past alone, `{model}` has an RMSE of **{number(rmse[model])} mm**. It {outcome} "
+        f"the best plain baseline, `{plain}`, at {number(rmse[plain])} mm."
+    )
