@@ -29,27 +29,11 @@ stages:
       deps:
         - notebooks/02_decomposition.ipynb
         - data/interim/${item}/record.pkl
-        - src/slopecast/forecasting/backtest.py
-        - src/slopecast/forecasting/baselines.py
-        - src/slopecast/forecasting/intervals.py
-        - src/slopecast/forecasting/models.py
-        - src/slopecast/forecasting/paper/cnn_gru.py
         - src/slopecast/forecasting/paper/decomposition.py
-        - src/slopecast/forecasting/paper/elm.py
-        - src/slopecast/forecasting/paper/hybrid.py
-        - src/slopecast/forecasting/paper/inputs.py
-        - src/slopecast/forecasting/paper/learner.py
-        - src/slopecast/forecasting/paper/lssvm.py
-        - src/slopecast/forecasting/paper/published.py
-        - src/slopecast/forecasting/paper/smoothing.py
-        - src/slopecast/forecasting/paper/swarm.py
-        - src/slopecast/forecasting/scores.py
-        - src/slopecast/forecasting/task.py
-        - src/slopecast/neural.py
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
-        - src/slopecast/reporting/hybrid.py
+        - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
         - src/slopecast/reporting/text.py
@@ -70,27 +54,10 @@ stages:
         - notebooks/03_trend.ipynb
         - data/interim/${item}/record.pkl
         - data/interim/${item}/decomposition.pkl
-        - src/slopecast/forecasting/backtest.py
-        - src/slopecast/forecasting/baselines.py
-        - src/slopecast/forecasting/intervals.py
-        - src/slopecast/forecasting/models.py
-        - src/slopecast/forecasting/paper/cnn_gru.py
-        - src/slopecast/forecasting/paper/decomposition.py
-        - src/slopecast/forecasting/paper/elm.py
-        - src/slopecast/forecasting/paper/hybrid.py
-        - src/slopecast/forecasting/paper/inputs.py
-        - src/slopecast/forecasting/paper/learner.py
-        - src/slopecast/forecasting/paper/lssvm.py
-        - src/slopecast/forecasting/paper/published.py
         - src/slopecast/forecasting/paper/smoothing.py
-        - src/slopecast/forecasting/paper/swarm.py
-        - src/slopecast/forecasting/scores.py
-        - src/slopecast/forecasting/task.py
-        - src/slopecast/neural.py
         - src/slopecast/pipeline/stage.py
-        - src/slopecast/records/past.py
         - src/slopecast/records/record.py
-        - src/slopecast/reporting/hybrid.py
+        - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
         - src/slopecast/reporting/text.py
@@ -117,24 +84,22 @@ stages:
         - src/slopecast/forecasting/baselines.py
         - src/slopecast/forecasting/intervals.py
         - src/slopecast/forecasting/models.py
-        - src/slopecast/forecasting/paper/cnn_gru.py
         - src/slopecast/forecasting/paper/decomposition.py
         - src/slopecast/forecasting/paper/elm.py
         - src/slopecast/forecasting/paper/hybrid.py
         - src/slopecast/forecasting/paper/inputs.py
         - src/slopecast/forecasting/paper/learner.py
-        - src/slopecast/forecasting/paper/lssvm.py
         - src/slopecast/forecasting/paper/published.py
         - src/slopecast/forecasting/paper/smoothing.py
         - src/slopecast/forecasting/paper/swarm.py
         - src/slopecast/forecasting/paper/trial.py
         - src/slopecast/forecasting/scores.py
         - src/slopecast/forecasting/task.py
-        - src/slopecast/neural.py
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
         - src/slopecast/reporting/hybrid.py
+        - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/protocols.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
@@ -166,7 +131,6 @@ stages:
         - src/slopecast/forecasting/models.py
         - src/slopecast/forecasting/paper/cnn_gru.py
         - src/slopecast/forecasting/paper/decomposition.py
-        - src/slopecast/forecasting/paper/elm.py
         - src/slopecast/forecasting/paper/hybrid.py
         - src/slopecast/forecasting/paper/inputs.py
         - src/slopecast/forecasting/paper/learner.py
@@ -182,6 +146,7 @@ stages:
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
         - src/slopecast/reporting/hybrid.py
+        - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/protocols.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
@@ -261,21 +226,14 @@ stages:
       deps:
         - notebooks/08_clustering.ipynb
         - data/interim/${item}/record.pkl
-        - src/slopecast/neural.py
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
-        - src/slopecast/reporting/classes.py
+        - src/slopecast/reporting/states.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
         - src/slopecast/reporting/text.py
-        - src/slopecast/warning/paper/classify.py
-        - src/slopecast/warning/paper/inputs.py
-        - src/slopecast/warning/paper/networks.py
-        - src/slopecast/warning/paper/scores.py
-        - src/slopecast/warning/paper/search.py
         - src/slopecast/warning/paper/states.py
-        - src/slopecast/warning/paper/training.py
         - src/slopecast/warning/paper/windows.py
         - src/slopecast/warning/velocity.py
       params:

@@ -7,9 +7,9 @@ from slopecast.forecasting.task import Model
 
 MODELS = {
     "default": "slopecast.forecasting.default.model:default",
-    "des-pso-elm": "slopecast.forecasting.paper.hybrid:DES_PSO_ELM",
-    "des-lssvm": "slopecast.forecasting.paper.hybrid:DES_LSSVM",
-    "des-cnn-gru": "slopecast.forecasting.paper.hybrid:DES_CNN_GRU",
+    "des-pso-elm": "slopecast.forecasting.paper.elm:DES_PSO_ELM",
+    "des-lssvm": "slopecast.forecasting.paper.lssvm:DES_LSSVM",
+    "des-cnn-gru": "slopecast.forecasting.paper.cnn_gru:DES_CNN_GRU",
     "persistence": "slopecast.forecasting.baselines:persistence",
     "drift": "slopecast.forecasting.baselines:drift",
     "seasonal": "slopecast.forecasting.baselines:seasonal",

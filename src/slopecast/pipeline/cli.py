@@ -1,16 +1,17 @@
 """The `slopecast` command."""
 
 import argparse
+import sys
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.metadata import version
 
 from slopecast.errors import SlopecastError
-from slopecast.pipeline import add, runner, scaffold
 
 COMMANDS = {
-    "init": (scaffold, "make a new study"),
-    "add": (add, "add a monitoring file to this study, or update a site from a newer export"),
-    "stage": (runner, "run one notebook on one site, as `dvc repro` does"),
+    "init": ("scaffold", "make a new study"),
+    "add": ("add", "add a monitoring file to this study, or update a site from a newer export"),
+    "stage": ("runner", "run one notebook on one site, as `dvc repro` does"),
 }
 
 
@@ -19,11 +20,15 @@ def main(words: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("slopecast", description="Landslide forecasts and warnings.")
     parser.add_argument("--version", action="version", version=version("slopecast"))
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, (module, purpose) in COMMANDS.items():
-        module.arguments(commands.add_parser(name, help=purpose, description=purpose))
+    words = sys.argv[1:] if words is None else words
+    for name, (home, purpose) in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name in words[:1]:  # every stage starts here, and should not pay for the others' imports
+            module = import_module(f"slopecast.pipeline.{home}")
+            module.arguments(command)
     namespace = parser.parse_args(words)
     try:
-        COMMANDS[namespace.command][0].run(namespace)
+        module.run(namespace)
     except SlopecastError as error:
         raise SystemExit(f"slopecast: {error}") from None
     except KeyboardInterrupt:

@@ -38,6 +38,8 @@ def run(namespace: argparse.Namespace) -> None:
 def execute(study: Study, stage: str, site: str) -> None:
     """Run the notebook and store the executed copy. A record too short leaves a stated gap."""
     params = study.declared(stage, site)
+    # jsonschema would spend two seconds building this optional grammar, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     import nbformat
     import papermill
 
@@ -60,6 +62,7 @@ def execute(study: Study, stage: str, site: str) -> None:
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 stderr_file=sys.stderr,
+                shutdown_kernel="immediate",
                 extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"],
             )
         except papermill.PapermillExecutionError as error:

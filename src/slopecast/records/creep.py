@@ -2,13 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy.signal import lfilter
 
 
 def relax(forcing: np.ndarray, steps: float) -> np.ndarray:
     """Follow `forcing` with a first-order lag of `steps`, starting in equilibrium with it."""
-    keep = np.exp(-1 / steps)
-    return lfilter([1 - keep], [1, -keep], forcing, zi=[keep * forcing[0]])[0]
+    return pd.Series(forcing).ewm(alpha=1 - np.exp(-1 / steps), adjust=False).mean().to_numpy()
 
 
 def monsoon_rain(days: pd.DatetimeIndex, annual_mm: float, rng: np.random.Generator) -> np.ndarray:

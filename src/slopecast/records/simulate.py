@@ -1,4 +1,4 @@
-"""Seeded, simulated slopes that keep their true velocity, and the stand-ins for the papers' sites."""
+"""Seeded, simulated slopes that keep their true velocity; stand-ins for the papers' sites."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Figures of paper 1's steps: decomposition, trend and periodic part."""
+"""Figures of the learned periodic part, under the paper protocol."""
 
 from collections.abc import Mapping
 
@@ -9,40 +9,8 @@ from matplotlib.figure import Figure
 
 from slopecast.forecasting.paper.published import PaperRun
 from slopecast.records.record import Record
-from slopecast.reporting.style import COLOURS, GREY, INK, PROTOCOL_COLOURS, clock, panels
-
-PART_NAMES = {"trend_mm": "Trend", "periodic_mm": "Periodic part", "noise_mm": "Noise"}
-
-
-def parts_figure(record: Record, parts: Mapping[str, pd.DataFrame]) -> Figure:
-    """Trend, periodic part and noise under each protocol."""
-    figure, axes = panels(record, "trend, periodic part and noise", 3, sharex=True)
-    time = clock(record, record.time)
-    axes[0].plot(time, record.displacement, ".", color=INK, markersize=2.5, label="readings")
-    for axis, (column, name) in zip(axes, PART_NAMES.items(), strict=True):
-        for protocol, table in parts.items():
-            axis.plot(
-                time, table[column], color=PROTOCOL_COLOURS[protocol], label=f"{protocol} protocol"
-            )
-        axis.set_ylabel(f"{name} (mm)")
-    axes[0].legend()
-    return figure
-
-
-def trend_figure(record: Record, trends: Mapping[str, pd.DataFrame]) -> Figure:
-    """Each protocol's trend and its one-step forecast: in time, and one against the other."""
-    figure, axes = panels(record, "the trend, one step ahead", 2, 2, width_ratios=[2.4, 1])
-    for row, (protocol, table) in enumerate(trends.items()):
-        _in_time_and_against(
-            record,
-            axes[2 * row : 2 * row + 2],
-            table["trend_mm"],
-            table["forecast_mm"],
-            PROTOCOL_COLOURS[protocol],
-        )
-        axes[2 * row].set(title=f"{protocol.title()} protocol", ylabel="Trend (mm)")
-    axes[0].legend()
-    return figure
+from slopecast.reporting.parts import in_time_and_against
+from slopecast.reporting.style import COLOURS, GREY, INK, clock, panels
 
 
 def paper_run_figure(record: Record, name: str, run: PaperRun) -> Figure:
@@ -56,7 +24,7 @@ def paper_run_figure(record: Record, name: str, run: PaperRun) -> Figure:
     ):
         pair = axes[2 * row : 2 * row + 2]
         forecast, band = table[f"{part}_forecast"], table[f"{part}_band"].iloc[0]
-        _in_time_and_against(record, pair, table[part], forecast, COLOURS[name], band)
+        in_time_and_against(record, pair, table[part], forecast, COLOURS[name], band)
         pair[0].set_ylabel(f"{label} (mm)")
         _mark_spans(record, pair[0], table["span"])
     axes[2].legend(loc="upper left")
@@ -92,26 +60,6 @@ def tuning_figure(record: Record, runs: Mapping[str, PaperRun]) -> Figure:
         axis.set(title=name, xlabel="Epoch" if name == "des-cnn-gru" else "Iteration of the swarm")
     axes[0].set(ylabel="Best validation RMSE (mm)", ylim=(0, None))
     return figure
-
-
-def _in_time_and_against(
-    record: Record,
-    axes: list[Axes],
-    actual: pd.Series,
-    forecast: pd.Series,
-    colour: str,
-    band: float = 0,
-) -> None:
-    time, ends = clock(record, actual.index), np.array([actual.min(), actual.max()])
-    axes[0].plot(time, actual, ".", color=INK, markersize=2.5, label="decomposed", zorder=3)
-    axes[0].plot(time, forecast, color=colour, label="forecast")
-    axes[1].plot(ends, ends, color=GREY, linewidth=0.8)
-    axes[1].plot(actual, forecast, ".", color=colour, markersize=3)
-    axes[1].set(xlabel="Decomposed (mm)", ylabel="Forecast (mm)")
-    if band:
-        shade = {"color": colour, "alpha": 0.18, "linewidth": 0}
-        axes[0].fill_between(time, forecast - band, forecast + band, label="95% band", **shade)  # type: ignore[arg-type]
-        axes[1].fill_between(ends, ends - band, ends + band, **shade)  # type: ignore[arg-type]
 
 
 def _mark_spans(record: Record, axis: Axes, span: pd.Series) -> None:

@@ -8,6 +8,15 @@ import pandas as pd
 from slopecast.reporting.text import literal
 
 MISSING = "–"
+UNITS = {
+    "mm_per_day2": "mm/day²",
+    "mm_per_day": "mm/day",
+    "mm": "mm",
+    "m": "m",
+    "percent": "%",
+    "hours": "h",
+}
+WORDS = {"rmse": "RMSE", "mae": "MAE", "mape": "MAPE", "r2": "R²"}
 
 
 def number(value: float) -> str:
@@ -25,12 +34,24 @@ def number(value: float) -> str:
     return f"{value:,.{min(4, max(0, 2 - math.floor(math.log10(abs(value)))))}f}"
 
 
+def heading(column: str) -> str:
+    """A column's name for readers.
+
+    >>> heading("smoothing_rmse_mm"), heading("Velocity (mm/day)")
+    ('Smoothing RMSE (mm)', 'Velocity (mm/day)')
+    """
+    unit = next((unit for unit in UNITS if column.endswith(f"_{unit}")), None)
+    words = " ".join(WORDS.get(word, word) for word in column.removesuffix(f"_{unit}").split("_"))
+    words = words[0].upper() + words[1:] if len(words) > 1 and "-" not in words else words
+    return f"{words} ({UNITS[unit]})" if unit else words
+
+
 def as_markdown(table: pd.DataFrame, *, raw: tuple[str, ...] = ()) -> str:
     """A Markdown table. Columns named in `raw` already hold Markdown."""
     table = _flat(table)
     numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
     rows = [
-        [literal(name) for name in table.columns],
+        [literal(heading(name)) for name in table.columns],
         ["---:" if right else ":---" for right in numeric],
         *(
             [value if name in raw else _cell(value) for name, value in zip(table, row, strict=True)]

@@ -1,10 +1,11 @@
 """A convolution over the inputs, read by a gated recurrent unit."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from slopecast.forecasting.paper.hybrid import Hybrid
 from slopecast.forecasting.paper.learner import Fit, Samples
 from slopecast.forecasting.paper.settings import Rivals
 
@@ -62,3 +63,6 @@ def _trainer(inputs: int, width: int, learning_rate: float, seed: int) -> "Train
         ]
     )
     return Trainer(model, keras.optimizers.Adam(learning_rate), keras.losses.MeanSquaredError())
+
+
+DES_CNN_GRU = Hybrid(partial(cnn_gru, Rivals()))

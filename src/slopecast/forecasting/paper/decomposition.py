@@ -101,6 +101,6 @@ def _newest_rows(settings: Decomposition, windows: list[np.ndarray]) -> list[np.
 def _long_enough(displacement: pd.Series) -> pd.Series:
     if displacement.count() < FEWEST_READINGS:
         raise TooShort(
-            f"a decomposition needs {FEWEST_READINGS} readings, and there are {displacement.count()}"
+            f"a decomposition needs {FEWEST_READINGS} readings, not {displacement.count()}"
         )
     return displacement

@@ -1,7 +1,10 @@
 """The extreme learning machine (the paper's equations 9 to 11), with weights picked by a swarm."""
 
+from functools import partial
+
 import numpy as np
 
+from slopecast.forecasting.paper.hybrid import Hybrid
 from slopecast.forecasting.paper.learner import Fit, Samples
 from slopecast.forecasting.paper.settings import Periodic
 from slopecast.forecasting.paper.swarm import minimise
@@ -44,3 +47,6 @@ def pso_elm(settings: Periodic, samples: Samples) -> Fit:
     hidden = hidden_layer(samples.inputs[: samples.fitting], best[None])
     weights = output_weights(hidden, samples.targets[: samples.fitting], settings.ridge)
     return Fit(lambda inputs: (weights @ hidden_layer(inputs, best[None]))[0, 0], progress)
+
+
+DES_PSO_ELM = Hybrid(partial(pso_elm, Periodic()))

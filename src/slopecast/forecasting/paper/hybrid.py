@@ -9,13 +9,10 @@ import pandas as pd
 
 from slopecast import parallel
 from slopecast.errors import TooShort
-from slopecast.forecasting.paper.cnn_gru import cnn_gru
 from slopecast.forecasting.paper.decomposition import as_they_stood
-from slopecast.forecasting.paper.elm import pso_elm
 from slopecast.forecasting.paper.inputs import LAGS, around, driver_paths, six_inputs
 from slopecast.forecasting.paper.learner import Fit, Learner, Samples
-from slopecast.forecasting.paper.lssvm import pso_lssvm
-from slopecast.forecasting.paper.settings import Decomposition, Periodic, Rivals, Training, Trend
+from slopecast.forecasting.paper.settings import Decomposition, Training, Trend
 from slopecast.forecasting.paper.smoothing import with_trend
 from slopecast.forecasting.task import Task
 from slopecast.records.record import Record
@@ -64,7 +61,7 @@ class Hybrid:
         )
 
     def examples(self, record: Record, parts: pd.DataFrame) -> pd.DataFrame:
-        """For each origin, the inputs with the drivers that followed, and the next step's target."""
+        """For each origin, the inputs with the drivers that followed, and the next target."""
         origins = np.arange(len(parts))
         change = periodic_change(parts)
         paths = driver_paths(Task(record, origins, 1, 0, drivers_observed=True))
@@ -114,8 +111,3 @@ def _refit_and_roll(
         rolled.append(anchor + fit.predict(six_inputs(drivers, changes)))
         changes = np.column_stack([changes, rolled[-1] - rolled[-2]])
     return np.column_stack(rolled[1:])
-
-
-DES_PSO_ELM = Hybrid(partial(pso_elm, Periodic()))
-DES_LSSVM = Hybrid(partial(pso_lssvm, Rivals()))
-DES_CNN_GRU = Hybrid(partial(cnn_gru, Rivals()))

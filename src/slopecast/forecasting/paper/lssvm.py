@@ -1,9 +1,12 @@
 """The least-squares support vector machine (Suykens and Vandewalle), with a Gaussian kernel."""
 
+from functools import partial
+
 import numpy as np
 from scipy.linalg import solve
 from scipy.spatial.distance import cdist
 
+from slopecast.forecasting.paper.hybrid import Hybrid
 from slopecast.forecasting.paper.learner import Fit, Samples
 from slopecast.forecasting.paper.settings import Rivals
 from slopecast.forecasting.paper.swarm import minimise
@@ -42,3 +45,6 @@ def pso_lssvm(settings: Rivals, samples: Samples) -> Fit:
 
     best, progress = minimise(validation_rmse, 2, settings.swarm, settings.seed)
     return Fit(lambda inputs: predict(best, samples.fitting, inputs), progress)
+
+
+DES_LSSVM = Hybrid(partial(pso_lssvm, Rivals()))

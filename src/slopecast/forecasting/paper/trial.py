@@ -77,7 +77,7 @@ def side_by_side(record: Record, trial: Trial, forward: Backtests | None = None)
 def _over_test_span(
     record: Record, span: pd.Series, horizon: int, models: Mapping[str, str | Model]
 ) -> Backtests:
-    """Every origin from the last time before the test span. A model with no forecast is left out."""
+    """Every origin from the eve of the test span. A model with no forecast is left out."""
     start = span.index[span != "test"][-1]
     runs: Backtests = {drivers: {} for drivers in DRIVERS}
     for drivers in DRIVERS:

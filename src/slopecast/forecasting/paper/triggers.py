@@ -59,8 +59,8 @@ def level_threshold(table: pd.DataFrame, settings: Triggers) -> Trigger | None:
 
     The smooth response is linear in level and drawdown and quadratic in recent rain. A candidate
     adds the last three months' drawdown while the level is below it (a reservoir), or the time
-    spent above it (a piezometer). A wild bootstrap of the best gain over all candidates gives the p-value.
-    None where the site has no level, or too few readings of it.
+    spent above it (a piezometer). A wild bootstrap of the best gain over all candidates gives
+    the p-value. None where the site has no level, or too few readings of it.
     """
     if "level_m" not in table or table["level_m"].nunique() < 2 * FEWEST_ON_A_SIDE:
         return None
@@ -91,7 +91,7 @@ def level_threshold(table: pd.DataFrame, settings: Triggers) -> Trigger | None:
 
     residual = unexplained(table.loc[usable, ["velocity_mm_per_day"]].to_numpy())
     profile = pd.Series(gains(residual)[:, 0], drives.columns)
-    side, best = profile.idxmax()
+    side, _ = profile.idxmax()
     month = pd.factorize(drives.index.to_period("M"))[0]  # days of one month share their luck
     signs = np.random.default_rng(settings.seed).choice(
         [-1, 1], (month[-1] + 1, settings.resamples)

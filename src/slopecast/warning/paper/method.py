@@ -33,7 +33,7 @@ class KMeansNetwork:
 
 
 def as_levels(states: States, state: pd.Series) -> pd.DataFrame:
-    """Windows' states as levels on the record's grid, missing where a window had too few readings."""
+    """States as levels on the record's grid, missing where a window had too few readings."""
     velocity = states.windows.motion["velocity_mm_per_day"]
     return pd.concat([states.level(state), velocity], axis=1).reindex(
         states.windows.displacement.index

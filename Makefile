@@ -1,0 +1,33 @@
+# `make` needs only Python and git: it installs uv into .uv and the locked environment into .venv.
+
+PYTHON ?= python3
+UV := .uv/bin/uv
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.uv/bin:$(PATH)
+
+.PHONY: repro install test field bench lab
+
+repro: install
+	.venv/bin/dvc repro
+
+install: $(UV)
+	$(UV) sync --locked --inexact $(addprefix --extra ,$(EXTRAS))
+
+test: install
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports --no-cache
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup
+
+field: install
+	.venv/bin/python -m slopecast.pipeline.field
+
+bench: install
+	.venv/bin/python benchmarks/speed.py $(ONLY)
+
+lab: install
+	.venv/bin/jupyter lab
+
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet uv

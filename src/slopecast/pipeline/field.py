@@ -1,0 +1,62 @@
+"""`make field`: the same stages on the public records, in a second study that git ignores."""
+
+import shutil
+import subprocess
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from slopecast.errors import SlopecastError
+from slopecast.pipeline.scaffold import init
+from slopecast.pipeline.settings import NEEDED_KEYS
+from slopecast.pipeline.study import Study
+from slopecast.records.download import fetch
+
+FOLDER = ".field"
+NOT_OURS_TO_SHARE = shutil.ignore_patterns("plots", ".gitignore")  # plot data can list readings
+
+
+def prepare(home: Study) -> Path:
+    """Make or refresh the field study, with `home`'s code, notebooks and settings."""
+    sites = YAML(typ="safe").load((files("slopecast.pipeline") / "field.yaml").read_text())
+    sources = {keys["file"]: fetch(keys["file"]) for keys in sites.values()}
+    folder = home.root / FOLDER
+    if not folder.exists():
+        init(folder, code=True)
+    for name in ("src", "notebooks"):
+        shutil.rmtree(folder / name, ignore_errors=True)
+        shutil.copytree(home.root / name, folder / name)
+    shutil.copyfile(home.root / "dvc.yaml", folder / "dvc.yaml")
+    for keys in sites.values():
+        source, keys["file"] = sources[keys["file"]], f"data/raw/{Path(keys['file']).name}"
+        shutil.copyfile(source, folder / keys["file"])
+    listed: dict[str, Any] = {
+        listing: [name for name, keys in sites.items() if needed[0] in keys]
+        for listing, needed in NEEDED_KEYS.items()
+    }
+    YAML().dump(home.params | {"sites": sites} | listed, folder / "params.yaml")
+    return folder
+
+
+def publish(folder: Path, home: Study) -> None:
+    """Replace `reports/field` with the field study's notebooks, figures and scores."""
+    shutil.rmtree(home.report("field"), ignore_errors=True)
+    shutil.copytree(folder / "reports", home.report("field"), ignore=NOT_OURS_TO_SHARE)
+
+
+def main() -> None:
+    """Prepare, run and publish."""
+    try:
+        home = Study.find()
+        folder = prepare(home)
+    except SlopecastError as error:
+        raise SystemExit(f"slopecast: {error}") from None
+    if failure := subprocess.call(["dvc", "repro"], cwd=folder):
+        raise SystemExit(failure)
+    publish(folder, home)
+
+
+if __name__ == "__main__":
+    main()
