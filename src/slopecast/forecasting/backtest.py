@@ -1,7 +1,7 @@
 """Forecasts from past origins, and from the last reading, with 90% intervals."""
 
 from dataclasses import replace
-from numbers import Integral
+from os import PathLike
 
 import numpy as np
 import pandas as pd
@@ -9,11 +9,11 @@ import pandas as pd
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.forecasting.intervals import bounds
 from slopecast.forecasting.models import find_model
-from slopecast.forecasting.task import Model, Task
+from slopecast.forecasting.task import Model, Task, check_count, from_last_reading, with_readings
 from slopecast.records.record import Moment, Record
 
 COSTLY_TRIALS = 24
-TRIALS_PER_HORIZON = 7
+MOST_ROWS = 5_000_000
 
 
 def backtest(
@@ -31,33 +31,62 @@ def backtest(
     `observed_mm` is the raw reading, NaN in a gap and past the end of the record. With
     `drivers="observed"` the model is handed the rain and level that really followed.
     """
-    _check_counts(horizon=horizon, step=step)
+    check_count("step", step)
     if drivers not in ("unknown", "observed"):
         raise SlopecastError(f"drivers must be 'unknown' or 'observed', not {drivers!r}")
     first = int(record.time.searchsorted(record.moment(start)))
-    origins = _with_readings(record, np.arange(first, len(record.time), step))
+    origins = with_readings(record, np.arange(first, len(record.time), step))
     if not len(origins):
         raise TooShort(f"{record.label} has no reading to forecast from at or after {start}")
     task = Task(record, origins, horizon, first, step, drivers == "observed")
     return _answer(task, find_model(model))
 
 
-def forecast(record: Record, horizon: int = 6, model: str | Model = "default") -> pd.DataFrame:
-    """The `horizon` intervals after the last reading: time, lead, forecast_mm, lower_mm, upper_mm."""
-    last = record.displacement.last_valid_index()
-    if last is None:
-        raise TooShort(f"{record.label} has no reading to forecast from")
-    return backtest(record, last, horizon, model=model).drop(columns=["origin", "observed_mm"])
+def forecast(
+    record: Record,
+    horizon: int = 6,
+    model: str | Model = "default",
+    scenario: pd.DataFrame | str | PathLike | None = None,
+) -> pd.DataFrame:
+    """The `horizon` intervals after the last reading: time, lead, forecast_mm, lower_mm, upper_mm.
+
+    A `scenario` is a file of planned level or forecast rain, or a frame from `scenarios`. Since it
+    may not come true, the intervals are still sized by errors made with the drivers unknown.
+    """
+    task, planned = from_last_reading(record, horizon), None
+    if scenario is not None:
+        if not isinstance(scenario, pd.DataFrame):
+            from slopecast.forecasting.scenarios import read_scenario
+
+            scenario = read_scenario(record, horizon, scenario)
+        planned = _under(task, scenario)
+    return _answer(task, find_model(model), planned).drop(columns=["origin", "observed_mm"])
 
 
-def _answer(task: Task, model: Model) -> pd.DataFrame:
+def _under(task: Task, scenario: pd.DataFrame) -> Task:
+    """The task with the scenario in place of the rain and level to come."""
+    record, ahead = task.record, task.time[task.targets[0]]
+    for column in scenario.columns.difference(record.readings.columns.drop("displacement_mm")):
+        raise SlopecastError(f"the scenario gives {column}, which is no driver of {record.label}")
+    if scenario.reindex(ahead).isna().all(axis=None):
+        raise SlopecastError(f"the scenario has no value from {ahead[0]} to {ahead[-1]}")
+    readings = record.readings.reindex(task.time)
+    readings.update(scenario.reindex(ahead).astype(float))
+    return replace(task, record=replace(record, readings=readings), drivers_observed=True)
+
+
+def _answer(task: Task, model: Model, planned: Task | None = None) -> pd.DataFrame:
+    if (rows := len(task.origins) * task.horizon) > MOST_ROWS:
+        raise SlopecastError(f"{rows:,} forecasts are too many; raise step or lower horizon")
     if getattr(model, "own_intervals", False):
-        middle, lower, upper = model(task)
+        middle, lower, upper = model(planned or task)
     else:
-        trials = _trials(task, getattr(model, "costly", False))
-        wider = replace(task, origins=np.union1d(trials, task.origins))
+        costly = getattr(model, "costly", False)
+        wider, trials = _with_few_trials(task) if costly else task.with_trials()
         middle = model(wider)
-        stacked = np.stack([middle, *bounds(wider, middle, np.isin(wider.origins, trials))])
+        if planned:
+            middle = np.vstack([middle[:-1], model(planned)])
+        stacked = np.stack([middle, *bounds(wider, middle, trials)])
         middle, lower, upper = stacked[:, np.isin(wider.origins, task.origins)]
     time, targets = task.time, task.targets.ravel()
     return pd.DataFrame(
@@ -65,7 +94,7 @@ def _answer(task: Task, model: Model) -> pd.DataFrame:
             "origin": time[task.origins.repeat(task.horizon)],
             "time": time[targets],
             "lead": np.tile(task.leads, len(task.origins)),
-            "observed_mm": task.record.displacement.reindex(time).to_numpy()[targets],
+            "observed_mm": task.observed.ravel(),
             "forecast_mm": middle.ravel(),
             "lower_mm": lower.ravel(),
             "upper_mm": upper.ravel(),
@@ -73,25 +102,9 @@ def _answer(task: Task, model: Model) -> pd.DataFrame:
     )
 
 
-def _trials(task: Task, costly: bool) -> np.ndarray:
-    """The origins whose errors size the intervals.
-
-    For a cheap model they are counted from the start of the record, so that an interval is the
-    same whichever backtest it is part of.
-    """
-    stride = max(1, task.horizon // TRIALS_PER_HORIZON)
-    if not costly:
-        return _with_readings(task.record, np.arange(0, task.origins[-1] + 1, stride))
-    stride = max(stride, task.step)
-    earlier = _with_readings(task.record, np.arange(task.start % stride, task.start, stride))
-    return np.append(earlier[-COSTLY_TRIALS:], task.origins)
-
-
-def _with_readings(record: Record, positions: np.ndarray) -> np.ndarray:
-    return positions[record.displacement.notna().to_numpy()[positions]]
-
-
-def _check_counts(**counts: int) -> None:
-    for name, count in counts.items():
-        if not isinstance(count, Integral) or count < 1:
-            raise SlopecastError(f"{name} must be a whole number of intervals, not {count!r}")
+def _with_few_trials(task: Task) -> tuple[Task, np.ndarray]:
+    """Like `Task.with_trials`, for a costly model: a few origins before the first, and its own."""
+    stride = max(task.stride, task.step)
+    earlier = with_readings(task.record, np.arange(task.start % stride, task.start, stride))
+    origins = np.append(earlier[-COSTLY_TRIALS:], task.origins)
+    return replace(task, origins=origins), np.full(len(origins), True)

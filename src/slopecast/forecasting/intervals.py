@@ -4,20 +4,58 @@ import numpy as np
 import pandas as pd
 
 from slopecast.forecasting.baselines import persistence
-from slopecast.forecasting.task import Task
+from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
 from slopecast.records.past import reading_noise
 
 COVERAGE = 0.9
+SHARE_OF_PACE = 0.55
+PRIOR_MULTIPLE = 2.0
+PRIOR_TRIALS = 5
+"""Until errors are many, bounds lean on `PRIOR_MULTIPLE` scales, which counts as this many."""
 
 
 def bounds(task: Task, forecast: np.ndarray, trials: np.ndarray) -> np.ndarray:
-    """Lower and upper bounds, stacked. `trials` marks the origins whose errors count."""
-    observed = np.append(task.record.displacement, np.full(task.horizon, np.nan))[task.targets]
+    """Lower and upper bounds, stacked. `trials` marks the origins whose errors count.
+
+    Each error is divided by a scale known at its origin: the usual error, plus a share of the
+    movement expected, times a factor for how large such ratios have been lately. The bounds are
+    the present scale times the 5% and 95% points of past ratios at that lead. So they widen as
+    soon as the slope is fast, before any large error has been seen. NaN until the noise is known.
+    """
+    due = np.column_stack([task.trials_due(trials, lead) for lead in task.leads])
+    overlap = np.maximum(1, task.leads / task.stride)
+
+    def known(by_trial: pd.DataFrame) -> np.ndarray:
+        """A running statistic of the trials, as it stood at each origin."""
+        padded = np.pad(by_trial.to_numpy(float), ((1, 0), (0, 0)), constant_values=np.nan)
+        return np.take_along_axis(padded, due, axis=0)
+
+    def ratios(scale: np.ndarray | float) -> pd.DataFrame:
+        return pd.DataFrame(((task.observed - forecast) / np.where(scale, scale, np.nan))[trials])
+
+    usual = known(ratios(1.0).abs().rolling(REMEMBERED_TRIALS, min_periods=1).median())
     noise = reading_noise(task.record).to_numpy()[task.origins, None]
-    scale = 3 * noise + np.abs(forecast - persistence(task)) + 1e-9
-    errors = pd.DataFrame((np.abs(observed - forecast) / scale)[trials])
-    width = errors.expanding(5).quantile(COVERAGE, "higher").shift()
-    width.loc[len(width)] = errors.quantile(COVERAGE, interpolation="higher")
-    due = np.searchsorted(task.origins[trials], task.origins[:, None] - task.leads, "right")
-    half = scale * np.take_along_axis(width.to_numpy(), due, 0)
-    return np.stack([forecast - half, forecast + half])
+    scale = np.maximum(np.nan_to_num(usual), 0.7 * noise) + SHARE_OF_PACE * _pace(task, forecast)
+    lately = (
+        ratios(scale).abs().clip(upper=2.5).ewm(halflife=8 * overlap[-1] ** 0.5, ignore_na=True)
+    )
+    scale *= np.sqrt(0.3 + np.nan_to_num(known(lately.mean()), nan=1))
+
+    past = ratios(scale).rolling(REMEMBERED_TRIALS, min_periods=1)
+    count = np.nan_to_num(known(past.count())) / overlap
+    trust = count / (count + PRIOR_TRIALS)
+
+    def bound(side: int) -> np.ndarray:
+        seen = side * np.nan_to_num(known(past.quantile((1 + side * COVERAGE) / 2)))
+        return forecast + side * scale * (trust * seen + (1 - trust) * PRIOR_MULTIPLE).clip(0)
+
+    return np.stack([bound(-1), bound(1)])
+
+
+def _pace(task: Task, forecast: np.ndarray) -> np.ndarray:
+    """The movement to expect: mostly the model's, and in part that of the latest readings."""
+    last, position = persistence(task), task.record.displacement.ffill().to_numpy()
+    back = np.maximum(1, np.round(0.4 * task.leads)).astype(int)
+    earlier = position[np.maximum(task.origins[:, None] - back, 0)]
+    latest = np.nan_to_num(last - earlier) * task.leads / back
+    return 0.8 * (forecast - last).clip(0) + 0.2 * latest.clip(0)

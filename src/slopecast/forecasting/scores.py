@@ -88,3 +88,46 @@ def interval_score(observed: pd.Series, lower: pd.Series, upper: pd.Series) -> p
     """The width of a 90% interval, plus 20 times the distance by which it misses (Winkler)."""
     miss = (observed - observed.clip(lower, upper)).abs()
     return upper - lower + 2 / (1 - COVERAGE) * miss
+
+
+def against_rivals(
+    record: Record, backtests: Mapping[str, pd.DataFrame], model: str = "default"
+) -> pd.DataFrame:
+    """By rival and lead: `model`'s RMSE over the rival's, and the p-value of the difference."""
+    rows = shared_targets(record, backtests)
+    rows = rows.assign(loss=(rows["forecast_mm"] - rows["observed_mm"]) ** 2)
+    found = []
+    for lead, group in rows.groupby("lead"):
+        loss = group.pivot(index="origin", columns="model", values="loss")
+        at = record.time.get_indexer(loss.index)
+        overlap = int((np.searchsorted(at, at + lead) - np.arange(len(at))).max())
+        found += [
+            (
+                rival,
+                lead,
+                np.sqrt(loss[model].sum() / (loss[rival].sum() or np.nan)),
+                diebold_mariano((loss[model] - loss[rival]).to_numpy(), overlap),
+            )
+            for rival in backtests
+            if rival != model
+        ]
+    table = pd.DataFrame(found, columns=["rival", "lead", "rmse_ratio", "p_value"])
+    return table.set_index(["rival", "lead"])
+
+
+def diebold_mariano(differences: np.ndarray, overlap: int = 1) -> float:
+    """The two-sided p-value that a series of loss differences has mean zero; NaN if too few.
+
+    `overlap` successive forecasts share readings. The variance is Newey and West's, over twice
+    that many lags or the cube root of the count, with Harvey, Leybourne and Newbold's correction.
+    """
+    from scipy.stats import t
+
+    count = len(differences)
+    if count < 4 * overlap or np.ptp(differences) == 0:
+        return np.nan
+    lags = max(2 * (overlap - 1), int(count ** (1 / 3)))
+    sums = np.convolve(differences - differences.mean(), np.ones(lags + 1))
+    variance = sums @ sums / (lags + 1) / count**2
+    correction = (count + 1 - 2 * overlap + overlap * (overlap - 1) / count) / count
+    return float(2 * t.sf(abs(differences.mean()) * np.sqrt(correction / variance), count - 1))

@@ -1,1 +1,1 @@
-"""The default model."""
+"""The default model: a filtered trend, the usual season and the response to water, blended."""

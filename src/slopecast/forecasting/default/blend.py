@@ -1,0 +1,53 @@
+"""Weights for the parts of a forecast, corrected by the errors made so far."""
+
+import numpy as np
+
+from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
+
+STIFFNESS = 100.0
+"""About how many independent trials it takes to outweigh the prior weights."""
+MOVING_SIGMAS = 5.0
+LARGEST_SCALED = 3.0
+LEARNED_LEADS = 4
+
+
+def blend(
+    task: Task,
+    trials: np.ndarray,
+    parts: np.ndarray,
+    prior: np.ndarray,
+    moved_mm: np.ndarray,
+    noise_mm: np.ndarray,
+) -> np.ndarray:
+    """Σ (prior + δ) × part, for `parts` by origin, lead and part, and `prior` by lead and part.
+
+    δ is a ridge regression of past errors on the parts. One is learned for rest and one for
+    motion, so that years of rest do not teach the model to ignore speed. Errors count relative to
+    the movement expected, and no single one counts for much. Leads near each other share a δ.
+    """
+    first = (parts * prior).sum(axis=2)
+    learned = np.unique(np.geomspace(1, task.horizon, LEARNED_LEADS).round().astype(int))
+    nearest = learned[np.abs(np.log(task.leads[:, None] / learned)).argmin(axis=1)]
+    correction = np.zeros_like(first)
+    for lead in learned:
+        pace, rest = np.abs(first[:, lead - 1]), MOVING_SIGMAS * noise_mm
+        rows = np.column_stack([parts[:, lead - 1], (moved_mm - first)[:, lead - 1]])
+        rows = (rows / (rest + pace)[:, None]).clip(-LARGEST_SCALED, LARGEST_SCALED)
+        moving = np.nan_to_num(pace**2 / (pace**2 + rest**2))
+        due, stiffness = task.trials_due(trials, lead), STIFFNESS * max(1, lead / task.stride)
+        for share in (moving, 1 - moving):
+            change = share[:, None] * _ridge(rows[trials], share[trials], due, stiffness)
+            correction[:, nearest == lead] += (parts[:, nearest == lead] * change[:, None]).sum(2)
+    return first + correction
+
+
+def _ridge(rows: np.ndarray, weight: np.ndarray, due: np.ndarray, stiffness: float) -> np.ndarray:
+    """The coefficients of the last column on the others, over the first `due` rows."""
+    weighted = np.column_stack([rows, np.ones(len(rows))]) * np.sqrt(weight)[:, None]
+    weighted[np.isnan(weighted).any(axis=1)] = 0
+    weighted = np.pad(weighted, ((1, 0), (0, 0)))
+    sums = np.cumsum(weighted[:, :, None] * weighted[:, None, :], axis=0)
+    sums = sums[due] - sums[np.maximum(due - REMEMBERED_TRIALS, 0)]
+    variance = (sums[:, -2, -2] + 1) / (sums[:, -1, -1] + 3)
+    penalty = stiffness * variance[:, None, None] * np.eye(rows.shape[1] - 1)
+    return np.linalg.solve(sums[:, :-2, :-2] + penalty, sums[:, :-2, -2:-1])[:, :, 0]

@@ -1,0 +1,65 @@
+"""Rain and level, past and future, and the water that they leave stored in the slope."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.signal import lfilter
+
+from slopecast.forecasting.default.cycles import Season
+from slopecast.forecasting.task import Task
+
+ANOMALY_DAYS = {"rain_mm": 0.0, "level_m": 90.0}
+"""How long a departure from the usual season is expected to last."""
+CLIMATE_YEARS = 20
+
+
+class Course(NamedTuple):
+    """A quantity at each time of the record, and at each target as seen from its origin."""
+
+    past: np.ndarray
+    future: np.ndarray
+
+    def stored(self, task: Task, days: float) -> "Course":
+        """What a linear store holds that drains in `days`: s ← k s + (1 - k) input."""
+        keep = np.exp(-task.record.interval_days / days)
+        store = [1 - keep], [1, -keep]
+        first = np.isfinite(self.past).argmax()  # a sensor may be younger than the record
+        past = self.past.copy()
+        past[first:] = lfilter(*store, past[first:], zi=[keep * past[first]])[0]
+        return Course(past, lfilter(*store, self.future, zi=keep * past[task.origins, None])[0])
+
+    def drawdown(self, task: Task, days: float) -> "Course":
+        """How far groundwater that lags this level by `days` stands above it."""
+        head = self.stored(task, days)
+        return Course(head.past - self.past, head.future - self.future)
+
+    def delayed(self, task: Task) -> "Course":
+        """The same, one interval late."""
+        future = np.column_stack([self.past[task.origins], self.future[:, :-1]])
+        return Course(np.append(self.past[0], self.past[:-1]), future)
+
+
+def driver(task: Task, column: str) -> Course | None:
+    """Rain or level with every unknown value replaced by its expectation; None without a sensor.
+
+    The expectation is the usual value of the season plus the fading anomaly of the last reading.
+    """
+    if column not in task.record.readings:
+        return None
+    measured = task.record.readings[column].reindex(task.time).reset_index(drop=True)
+    season = Season(task, measured.to_numpy(), CLIMATE_YEARS)
+    overall = measured.expanding().mean().to_numpy()
+    fade = np.exp(-task.record.interval_days / ANOMALY_DAYS[column]) if ANOMALY_DAYS[column] else 0
+
+    def usual(positions: np.ndarray, known: np.ndarray) -> np.ndarray:
+        seasonal = season.at(positions, known)
+        return np.where(np.isnan(seasonal), overall[known], seasonal)
+
+    now, origins = np.arange(len(measured)), task.origins[:, None]
+    norm = usual(now, np.maximum(now - 1, 0))
+    age = now - np.maximum.accumulate(np.where(measured.notna(), now, 0))
+    anomaly = (measured - norm).ffill().to_numpy() * fade**age
+    filled = np.where(measured.notna(), measured, norm + anomaly)
+    expected = usual(task.targets, origins) + anomaly[origins] * fade**task.leads
+    future = filled[task.targets] if task.drivers_observed else expected
+    return Course(filled[: len(task.record.time)], future)

@@ -1,0 +1,114 @@
+"""General-purpose forecasters to measure against. They need the `peers` extra."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import import_module
+from types import ModuleType
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from slopecast import parallel
+from slopecast.errors import SlopecastError
+from slopecast.forecasting.baselines import persistence
+from slopecast.forecasting.task import Task
+from slopecast.records.record import MONTH
+
+CONTEXT = 512
+"""The intervals of history that a peer is shown."""
+FEWEST_READINGS = 10
+CHRONOS_WEIGHTS = "amazon/chronos-2"
+CHRONOS_BATCH = 16
+
+
+@dataclass(frozen=True)
+class Peer:
+    """A forecaster of one series, run on displacement or on its increments.
+
+    Bounds on increments are summed, which takes their errors to be fully correlated.
+    """
+
+    predict: Callable[[Task, list[pd.DataFrame]], np.ndarray]
+    """From each origin's history to an array of origins, (forecast, lower, upper) and leads."""
+    increments: bool
+
+    costly: ClassVar[bool] = True
+    own_intervals: ClassVar[bool] = True
+
+    def __call__(self, task: Task) -> np.ndarray:
+        histories = [self._history(task, origin) for origin in task.origins]
+        enough = np.array([past["target"].count() >= FEWEST_READINGS for past in histories])
+        answer = np.full((len(histories), 3, task.horizon), np.nan)
+        if enough.any():
+            answer[enough] = self.predict(task, [histories[i] for i in np.flatnonzero(enough)])
+        moved = answer.cumsum(axis=2) if self.increments else answer
+        return persistence(task) + moved.swapaxes(0, 1)
+
+    def _history(self, task: Task, origin: int) -> pd.DataFrame:
+        past = task.record.readings.iloc[max(0, origin + 1 - CONTEXT) : origin + 1].copy()
+        position = past.pop("displacement_mm")
+        target = position.diff() if self.increments else position - position.iloc[-1]
+        return past.assign(target=target)
+
+
+def auto_ets(task: Task, histories: list[pd.DataFrame]) -> np.ndarray:
+    """Statsforecast's AutoETS, refitted at each origin, with a yearly season on monthly records."""
+    _extra("statsforecast")
+    season = task.record.steps(12 * MONTH) if task.record.interval >= MONTH else 1
+    filled = [past["target"].interpolate().dropna().to_numpy() for past in histories]
+    fit = partial(_ets, season=season, horizon=task.horizon)
+    return np.array(parallel.run(fit, filled, "AutoETS", brief=len(filled) < 100))
+
+
+def _ets(series: np.ndarray, season: int, horizon: int) -> list[np.ndarray]:
+    model = _extra("statsforecast.models").AutoETS(season_length=season)
+    answer = model.forecast(series, horizon, level=[90])
+    return [answer[key] for key in ("mean", "lo-90", "hi-90")]
+
+
+def chronos_2(task: Task, histories: list[pd.DataFrame]) -> np.ndarray:
+    """Chronos-2, zero-shot, with rain and level as covariates."""
+    predict = partial(
+        _pipeline().predict_quantiles,
+        prediction_length=task.horizon,
+        quantile_levels=[0.5, 0.05, 0.95],
+    )
+    inputs = [_chronos_input(task, past) for past in histories]
+    batches = [inputs[i : i + CHRONOS_BATCH] for i in range(0, len(inputs), CHRONOS_BATCH)]
+    answers = [predict(batch)[0] for batch in tqdm(batches, "Chronos-2", delay=1, leave=False)]
+    return np.array([quantiles[0].numpy().T for batch in answers for quantiles in batch])
+
+
+def _chronos_input(task: Task, past: pd.DataFrame) -> dict[str, Any]:
+    drivers = past.columns.drop("target")
+    known = {name: past[name].to_numpy(copy=True) for name in drivers}
+    given = {"target": past["target"].to_numpy(copy=True), "past_covariates": known}
+    if task.drivers_observed:
+        ahead = pd.date_range(past.index[-1], periods=task.horizon + 1, freq=past.index.freq)[1:]
+        future = task.record.readings.reindex(ahead)
+        given["future_covariates"] = {name: future[name].to_numpy(copy=True) for name in drivers}
+    return given
+
+
+@cache
+def _pipeline() -> Any:
+    try:
+        return _extra("chronos").Chronos2Pipeline.from_pretrained(CHRONOS_WEIGHTS, device_map="cpu")
+    except OSError:
+        raise SlopecastError(f"cannot fetch {CHRONOS_WEIGHTS} from Hugging Face") from None
+
+
+def _extra(module: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise SlopecastError(
+            f"this model needs {module}: install slopecast's `peers` extra (uv sync --extra peers)"
+        ) from None
+
+
+AUTO_ETS = Peer(auto_ets, increments=True)
+CHRONOS_2 = Peer(chronos_2, increments=True)
