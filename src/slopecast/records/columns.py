@@ -1,7 +1,9 @@
 """Which of a table's columns hold the time, the stations, displacement, rain and level."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+
+import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.records import headers
@@ -37,7 +39,8 @@ def time_columns(table: Table, given: tuple[str, ...] | None) -> tuple[str, ...]
     choices = [name for name in dates if name in named] or dates or named
     if not choices:
         raise SlopecastError(
-            f"no column of times among {listing(table.cells)}; name it with {setting('time_column')}"
+            f"no column of times among {listing(table.cells)}; "
+            f"name it with {setting('time_column')}"
         )
     timed = [name for name in choices if _has_clock(table, name)]
     date = _only(timed or choices, "times", "time_column")
@@ -49,7 +52,7 @@ def _titled(table: Table, pattern: str) -> list[str]:
     return [name for name in table.cells if re.fullmatch(pattern, headers.words(name))]
 
 
-def _mostly(test: Any, table: Table, column: str) -> bool:
+def _mostly(test: Callable[[str], object], table: Table, column: str) -> bool:
     sample = table.sample(column)
     return sum(bool(test(cell)) for cell in sample) > len(sample) / 2
 
@@ -166,7 +169,7 @@ def station_column(table: Table, site: Site) -> str | None:
     return max(repeating, key=counts.__getitem__, default=None)
 
 
-def station_names(table: Table, column: str) -> Any:
+def station_names(table: Table, column: str) -> pd.Series:
     """Each row's station. A name written once holds for the rows below it."""
     cells = table.cells[column].ffill()
     return cells.map({cell: cell_text(cell) for cell in cells.dropna().unique()})

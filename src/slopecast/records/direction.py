@@ -6,6 +6,7 @@ import pandas as pd
 from slopecast.records.spikes import noise, running_median
 
 DECISIVE_MM = 100.0
+STEADY_MM = 10.0
 
 
 def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | None:
@@ -35,5 +36,5 @@ def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | N
     if decisive.any():
         return complex(gradual[decisive.argmax()])
     net = complex(steps.sum())
-    steady = np.count_nonzero(steps) >= 4 and abs(net) > 0.9 * np.abs(np.diff(position)).sum()
+    steady = abs(net) > max(0.9 * np.abs(np.diff(position)).sum(), STEADY_MM)  # too few for σ
     return net if abs(net) > 5 * sigma or steady else None

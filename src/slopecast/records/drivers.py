@@ -1,106 +1,102 @@
 """Rain and water level on the displacement's grid, each no earlier than it was known."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
-from slopecast.errors import SlopecastError
-from slopecast.records import headers
-from slopecast.records.grid import FIRST_STEPS, Grid, after, infer_interval, regular_interval
+from slopecast.records import gauge
+from slopecast.records.export import Export
+from slopecast.records.grid import after, infer_interval, parse_interval, telling_times
 from slopecast.records.record import DAY
 from slopecast.records.repairs import Repairs
-from slopecast.records.site import setting
+from slopecast.records.site import Site
+from slopecast.records.timeline import Timeline
 
-DIP_MM = 2.0
 COMPLETE = 0.98
 """The share of a row's reports that its total of rain needs."""
 
 
-def gauge_interval(rain: pd.Series) -> pd.Timedelta:
-    """How often the gauge reports. A day's total repeated in every row is one report."""
-    reports = rain.dropna()
-    interval = regular_interval(reports.index) or infer_interval(rain.index)
-    if interval >= DAY:
-        return interval
-    early = reports.iloc[: 60 * (DAY // interval)]
-    days = early.groupby(early.index.normalize()).agg(["min", "max", "size"])
-    wet = days[(days["max"] > 0) & (days["size"] > 2)]
-    return DAY if wet["max"].nunique() >= 2 and (wet["min"] == wet["max"]).all() else interval
+def rain_on_grid(
+    timeline: Timeline, export: Export, site: Site, repairs: Repairs
+) -> tuple[np.ndarray, pd.Timedelta, str]:
+    """Each row's rain, NaN where it is not wholly known; and the gauge's interval and kind."""
+    local, count = export.local()["rain_column"], len(timeline.time)
+    every = _gauge_interval(local, timeline, site)
+    slower = every > timeline.interval
+    by_date = slower and every >= DAY
+    rain = local if by_date else timeline.series(export, "rain_column")
+    reports = gauge.reports_of(rain, every, repairs)
+    kind = site.rain_kind or gauge.rain_kind(reports, export.keys["rain_column"])
+    amounts, weights = reports, pd.Series(1.0, reports.index)
+    if kind == "counter":  # rain during a gap cannot be dated, unless a row spans the gap
+        waited = reports.index.to_series().diff()
+        dated = (waited <= max(1.6 * every, timeline.interval / 4)).to_numpy()
+        amounts = gauge.counted_amounts(reports, repairs).where(dated)
+        weights = (waited / every).round().clip(lower=1)
+    elif export.keys["rain_unit"] == "mm/h":
+        amounts = reports * (every / pd.Timedelta(hours=1))
+    if slower:
+        rows_of = partial(timeline.rows_of_local, export=export) if by_date else timeline.grid.rows
+        totals = _delayed(amounts.dropna(), every, rows_of, count)
+    else:
+        needed = np.ones(count)
+        if every < timeline.interval and kind != "events":
+            lengths = after(timeline.time, timeline.interval) - timeline.time
+            needed = np.maximum(lengths // every, 1).to_numpy()
+        totals = _summed(amounts, weights, timeline.rows_of(reports.index, export), needed)
+    if kind == "events":
+        known = ~np.isnan(totals)
+        totals[~known & np.logical_or.accumulate(known)] = 0
+    return totals, every, kind
 
 
-def reports_of(rain: pd.Series, interval: pd.Timedelta, repairs: Repairs) -> pd.Series:
-    """The gauge's valid reports, one to an interval."""
-    repairs.note(rain.index[rain < 0], "rain_mm", "negative", rain[rain < 0].to_numpy())
-    rain = rain[rain >= 0]
-    if interval == DAY and infer_interval(rain.index) <= DAY / 2:
-        return rain.groupby(rain.index.normalize()).max()
-    return rain
+def _gauge_interval(rain: pd.Series, timeline: Timeline, site: Site) -> pd.Timedelta:
+    if site.rain_interval:
+        return parse_interval(site.rain_interval, "rain_interval")
+    if site.rain_kind == "events":
+        return DAY if rain.index.is_normalized else timeline.interval
+    return gauge.gauge_interval(rain, timeline.interval)
 
 
-def rain_kind(rain: pd.Series, header: str) -> str:
-    """Amounts fall about as often as they rise. A counter seldom falls, and rests above zero."""
-    steps = rain.diff().dropna()
-    changes = steps[steps != 0].iloc[:FIRST_STEPS]
-    falls = (changes < 0).mean() if len(changes) else 0
-    early = steps.loc[: changes.index.max()] if len(changes) else steps
-    rests = (early[rain > 0] == 0).mean() > 0.4
-    halved = (changes > -DIP_MM) | (rain[changes.index] < -changes)
-    if headers.says_total(header) and (falls <= 0.15 or (rests and falls < 0.4)):
-        return "counter"
-    if falls <= 0.15 and halved.mean() > 0.95 and len(changes) >= (4 if rests else 12):
-        return "counter"
-    if falls < 0.33 and len(changes) >= 30:
-        raise SlopecastError(
-            f"{header!r} may hold rain per interval or a running total; "
-            f"say amounts or counter with {setting('rain_kind')}"
-        )
-    return "amounts"
-
-
-def counted_amounts(counter: pd.Series, repairs: Repairs) -> pd.Series:
-    """The rain between a counter's readings.
-
-    After a fall to under half, the counter has restarted and shows the rain since. A fall of
-    under 2 mm is a dip. Any other fall, and a leap back from a dropout, leaves the rain unknown.
-
-    >>> counter = pd.Series([10, 14, 13.5, 15, 3], pd.date_range("2020", periods=5))
-    >>> counted_amounts(counter, Repairs()).tolist()
-    [nan, 4.0, 0.0, 1.0, 3.0]
-    """
-    before, steps = counter.shift(), counter.diff()
-    restarted = counter < before / 2
-    fell = restarted | (steps <= -DIP_MM)
-    lost = before.where(restarted).ffill()
-    returned = (before == 0) & (lost > 100) & (counter > lost - DIP_MM)
-    amounts = counter.groupby(fell.cumsum()).cummax().diff().mask(fell | returned)
-    for kind, chosen in {"restart": fell | returned, "dip": (steps < 0) & ~fell}.items():
-        repairs.note(counter.index[chosen], "rain_mm", kind, steps[chosen].to_numpy())
-    return amounts.mask(restarted, counter).round(9)
-
-
-def summed_rain(
-    amounts: pd.Series, reports: pd.Series, rows: np.ndarray, needed: np.ndarray
+def _summed(
+    amounts: pd.Series, weights: pd.Series, rows: np.ndarray, needed: np.ndarray
 ) -> np.ndarray:
-    """Each row's total, where it has enough of the `needed` reports."""
+    """Each row's total, where its reports' weights make up enough of what is `needed`."""
     known = amounts.notna().to_numpy() & (rows >= 0) & (rows < len(needed))
     totals, counts = (
-        np.bincount(rows[known], x.to_numpy()[known], len(needed)) for x in (amounts, reports)
+        np.bincount(rows[known], x.to_numpy()[known], len(needed)) for x in (amounts, weights)
     )
     return np.where(counts >= COMPLETE * needed, totals, np.nan)
 
 
-def delayed_rain(amounts: pd.Series, interval: pd.Timedelta, grid: Grid, count: int) -> np.ndarray:
-    """A slower gauge: each total in the first row after it ends, then zeros until the next is due."""
-    amounts = amounts.dropna()
-    ends = known_at(amounts.index, interval)
-    rows = grid.rows(ends)
-    totals = summed_rain(amounts, amounts * 0, rows, np.zeros(count))
-    due = np.r_[0, grid.rows(after(ends, interval))]
+def _delayed(
+    amounts: pd.Series, every: pd.Timedelta, rows_of: Callable[..., np.ndarray], count: int
+) -> np.ndarray:
+    """Each total in the first row after its interval, then zeros until the next report is due."""
+    ends = _known_at(amounts.index, every)
+    rows = rows_of(ends)
+    totals = _summed(amounts, amounts * 0, rows, np.zeros(count))
+    due = np.r_[0, rows_of(after(ends, every))]
     latest = np.searchsorted(np.maximum.accumulate(rows), np.arange(count), "right")
     return np.where(np.arange(count) < due[latest], totals, np.nan)
 
 
-def known_at(times: pd.DatetimeIndex, interval: pd.Timedelta) -> pd.DatetimeIndex:
+def _known_at(times: pd.DatetimeIndex, every: pd.Timedelta) -> pd.DatetimeIndex:
     """A bare date names a day or month, known once it is over. A clock time names a moment."""
-    if interval < DAY:
+    if every < DAY:
         return times
-    return times.where(times != times.normalize(), after(times, interval))
+    return times.where(times != times.normalize(), after(times, every))
+
+
+def level_on_grid(timeline: Timeline, export: Export) -> np.ndarray:
+    """The mean of each row's levels. A slower series in its own file waits like slower rain."""
+    level = export.local()["level_column"]
+    every = infer_interval(telling_times(level))
+    if export is not timeline.export and every > timeline.interval and every >= DAY:
+        rows = timeline.rows_of_local(_known_at(level.index, every), export)
+    else:
+        level = timeline.series(export, "level_column")
+        rows = timeline.rows_of(level.index, export)
+    return level.groupby(rows).mean().reindex(range(len(timeline.time))).to_numpy()

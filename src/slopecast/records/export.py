@@ -205,7 +205,7 @@ def _in_order(values: pd.DataFrame, times: pd.Series, site: Site, repairs: Repai
         return values
     repairs.note(values.index[values.index.duplicated()], "time", "duplicate")
     differing = values.iloc[:, 0].groupby(level=0).nunique() > 1
-    if differing.sum() > max(3, MOST_CONFLICTS * len(differing)):
+    if differing.sum() > max(2, MOST_CONFLICTS * len(differing)):
         raise SlopecastError(
             f"{differing.sum():,} times, from {differing.idxmax()}, each have several readings; "
             f"name the stations with {setting('station_column')} or the clock with "

@@ -67,15 +67,22 @@ def spell_interval(interval: pd.Timedelta) -> str:
     return f"{count:g} {name}{'' if count == 1 else 's'}"
 
 
+def telling_times(values: pd.Series | pd.DataFrame) -> pd.DatetimeIndex:
+    """The times that show how often values come: their own, or the rows' if they are too few."""
+    own = values.dropna().index
+    return values.index if len(own) <= 8 and len(values) <= 3 * len(own) else own
+
+
 def regular_interval(times: pd.DatetimeIndex) -> pd.Timedelta | None:
-    """The commonest step, where nearly every other is a multiple of it, or calendar months."""
+    """The shortest common step, where nearly all are multiples of it; or calendar months."""
     steps = _first_steps(times)
     if steps.empty:
         return None
     if steps.min() >= 28 * DAY:
-        return _nearest_usual(steps.quantile(0.25))
-    step = steps.mode()[0]
-    fits = (steps % step == pd.Timedelta(0)).mean() >= 0.8 and (steps == step).mean() >= 0.1
+        return _nearest_usual(steps.quantile(0.25, interpolation="lower"))
+    counts = steps.value_counts()
+    step = counts.index[counts >= max(len(steps) / 10, min(counts.max(), 3))].min()
+    fits = pd.notna(step) and (steps % step == pd.Timedelta(0)).mean() >= 0.8
     return step if fits and step < 28 * DAY and not (step > DAY and step % DAY) else None
 
 

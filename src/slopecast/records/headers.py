@@ -30,7 +30,8 @@ _ROLES = {  # the first that fits
     r"误差|精度|温度|气温|蒸发|电压|含水|趋势|周期项|预测|预警|加速度|方向|方位|序号|备注",
     "rain": r"\b(rain\w*|precip\w*|prcp|ppt|niederschlag|pluie)\b|降雨|雨量|降水",
     "rate": rf"\b(velocity|vel|speed|rate)\b|速率|速度|{_RATE}",
-    "piezometer": r"\b(piezo\w*|pore|pwp|head|ground ?water|gwl|water table)\b|孔隙|孔压|渗压|地下水",
+    "piezometer": r"\b(piezo\w*|pore|pwp|head|ground ?water|gwl|water table)\b|"
+    r"孔隙|孔压|渗压|地下水",
     "level": r"\b(level|reservoir|rwl|water elevation|pegel|wasserstand)\b|水位",
     "displacement": r"\b(disp\w*|deform\w*|movement|motion|extens\w*|ext|crack\w*|settlement|slip|"
     r"creep|los|incr\w*|verschiebung|d[eé]placement)\b|位移|变形|形变|沉降|裂缝",

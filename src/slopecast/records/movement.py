@@ -1,43 +1,74 @@
-"""From a sensor's numbers on the grid to displacement down the slide."""
+"""From a sensor's numbers to displacement down the slide, on the grid."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from slopecast.errors import SlopecastError
+from slopecast.records import headers
 from slopecast.records.direction import sliding_direction
 from slopecast.records.repairs import Repairs
 from slopecast.records.restarts import remove_restarts
 from slopecast.records.site import Site
+from slopecast.records.timeline import Timeline, span_of
 
+COLUMN = "displacement_mm"
 UNKNOWN_AZIMUTH = 90.0
 
-Offsets = list[tuple[pd.Timestamp, float | None]]
+Offsets = list[tuple[int, float | None]]
+"""The number of the first reading after each declared step, and its size if known."""
 
 
-def accumulated(increments: pd.DataFrame) -> tuple[pd.DataFrame, pd.DatetimeIndex]:
-    """Running totals, and the readings that follow a missing increment."""
-    missing = increments.isna().any(axis="columns")
-    follows = (
-        missing.shift(fill_value=False) & ~missing & (~missing).cummax().shift(fill_value=False)
-    )
-    return increments.cumsum(), increments.index[follows]
-
-
-def downslope(
-    sensor: pd.DataFrame, offsets: Offsets, site: Site, repairs: Repairs
+def displacement_on_grid(
+    timeline: Timeline, site: Site, repairs: Repairs
 ) -> tuple[pd.Series, dict[str, Any]]:
-    """Displacement in the sliding direction, and the key that states that direction if known.
+    """Displacement, and the keys inferred on the way: `increments`, and `sign` or `azimuth`."""
+    sensor = timeline.values[timeline.sensor]
+    if site.plunge and "up_column" not in sensor:
+        raise SlopecastError("a plunge needs north, east and up components")
+    increments = site.increments
+    if increments is None:
+        increments = headers.says_increments(timeline.export.keys[timeline.sensor[0]])
+    missing = sensor.isna().any(axis="columns").to_numpy()
+    taken, known = _filed(
+        sensor.cumsum() if increments else sensor, ~missing, timeline, site, repairs
+    )
+    if increments:
+        follows = np.unique(taken.searchsorted(sensor.index[missing]))
+        repairs.note(known.index[follows[follows < len(known)]], COLUMN, "restart")
+    offsets = [(taken.searchsorted(timeline.clock.moment(at)), size) for at, size in site.offsets]
+    along, keys = _downslope(known, [x for x in offsets if 0 < x[0] < len(known)], site, repairs)
+    return along.reindex(timeline.time), keys | {"increments": increments or None}
 
-    Components are projected, d = (N cos α + E sin α) cos β - U sin β for azimuth α and plunge β,
-    and counted from the first reading. A magnitude would turn noise into motion.
-    """
-    known = sensor.dropna()
-    steps = [(known.index.searchsorted(time), size) for time, size in offsets]
-    steps = [(row, size) for row, size in steps if 0 < row < len(known)]
-    declared = pd.Series(np.isin(np.arange(len(known)), [row for row, _ in steps]), known.index)
+
+def _filed(
+    sensor: pd.DataFrame, kept: np.ndarray, timeline: Timeline, site: Site, repairs: Repairs
+) -> tuple[pd.DatetimeIndex, pd.DataFrame]:
+    """The last reading of each row outside the excluded spans: when it was taken, and by row."""
+    for first, last in site.exclude:
+        span = span_of(timeline.clock, first, last)
+        inside = sensor.index.slice_indexer(span.start, span.stop)
+        repairs.note(sensor.index[inside][kept[inside]], COLUMN, "excluded")
+        kept[inside] = False
+    if not kept.any():
+        raise SlopecastError("`exclude` leaves no readings")
+    sensor, rows = sensor[kept], timeline.rows[kept]
+    last_of_row = np.diff(rows, append=rows[-1] + 1) > 0
+    repairs.note(timeline.time[np.unique(rows[~last_of_row])], COLUMN, "merged")
+    sensor, rows = sensor[last_of_row], rows[last_of_row]
+    repairs.note(timeline.time[rows[timeline.grid.off_grid(sensor.index, rows)]], COLUMN, "retimed")
+    return sensor.index, sensor.set_axis(timeline.time[rows])
+
+
+def _downslope(
+    known: pd.DataFrame, offsets: Offsets, site: Site, repairs: Repairs
+) -> tuple[pd.Series, dict[str, Any]]:
+    """Displacement in the sliding direction, and the key that states that direction if known."""
+    declared = np.zeros(len(known), bool)
+    declared[[reading for reading, _ in offsets]] = True
     if scalar := "displacement_column" in known:
-        found = site.sign or sliding_direction(known.iloc[:, 0].to_numpy(), declared.to_numpy())
+        found = site.sign or sliding_direction(known.iloc[:, 0].to_numpy(), declared)
         sign = -1 if found and found.real < 0 else 1
         keys: dict[str, Any] = {"sign": sign if found else None}
         along = known.iloc[:, 0] * sign
@@ -45,30 +76,33 @@ def downslope(
         sign, keys = 1, {"azimuth": _azimuth(known, declared, site)}
         along = _projected(known, keys["azimuth"], site.plunge)
     along = remove_restarts(along, declared, repairs)
-    for row, size in sorted(steps, key=lambda step: step[0]):
-        along = _without_offset(along, row, size and size * sign, repairs)
-    return (along if scalar else along - along.iloc[0]).reindex(sensor.index) + 0.0, keys
+    for reading, size in sorted(offsets, key=lambda offset: offset[0]):
+        along = _without_offset(along, reading, size and size * sign, repairs)
+    return along + (0.0 if scalar else -along.iloc[0]), keys
 
 
-def _azimuth(known: pd.DataFrame, declared: pd.Series, site: Site) -> float | None:
+def _azimuth(known: pd.DataFrame, declared: np.ndarray, site: Site) -> float | None:
     if site.azimuth is not None:
         return site.azimuth
     position = (known["north_column"] + 1j * known["east_column"]).to_numpy()
-    found = sliding_direction(position, declared.to_numpy())
+    found = sliding_direction(position, declared)
     return None if found is None else round(np.angle(found, deg=True)) % 360
 
 
 def _projected(known: pd.DataFrame, azimuth: float | None, plunge: float) -> pd.Series:
+    """d = (N cos α + E sin α) cos β - U sin β. A magnitude would turn noise into motion."""
     bearing, dip = np.radians([UNKNOWN_AZIMUTH if azimuth is None else azimuth, plunge])
     level = known["north_column"] * np.cos(bearing) + known["east_column"] * np.sin(bearing)
     return level * np.cos(dip) - known.get("up_column", 0) * np.sin(dip)
 
 
-def _without_offset(along: pd.Series, row: int, size: float | None, repairs: Repairs) -> pd.Series:
+def _without_offset(
+    along: pd.Series, reading: int, size: float | None, repairs: Repairs
+) -> pd.Series:
     """Take out a declared step; where its size is not given, all of the step at that reading."""
-    earlier, later = along.iloc[:row].dropna(), along.iloc[row:].dropna()
+    earlier, later = along.iloc[:reading].dropna(), along.iloc[reading:].dropna()
     if later.empty:
         return along
     step = later.iloc[0] - earlier.iloc[-1] if size is None else size
-    repairs.note(later.index[:1], "displacement_mm", "restart" if size is None else "offset", step)
-    return along - step * (np.arange(len(along)) >= row)
+    repairs.note(later.index[:1], COLUMN, "restart" if size is None else "offset", step)
+    return along - step * (np.arange(len(along)) >= reading)

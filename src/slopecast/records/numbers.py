@@ -35,13 +35,13 @@ CODES = [
     -999999,
     -32768,
 ]
-LARGEST = 1e12
+LARGEST = 1e15
 
 _TYPED = re.compile(r"(\(?)([-+]?)([.,]?\d[\d.,]*)(e[-+]?\d+)?(-?)\)?(\D*)")
 _EITHER_MARK = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _FORMS = {
-    "point": re.compile(r"(\d*|\d{1,3}(,\d{3})+)(\.\d*)?"),
-    "comma": re.compile(r"(\d*|\d{1,3}(\.\d{3})+)(,\d*)?"),
+    "point": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?"),
+    "comma": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?"),
 }
 _BLANK = re.compile(r"[-–—/.*?]*|n/?a|nan|null|none|nd|missing|缺测?|无")
 
@@ -98,14 +98,7 @@ def _decimal_mark(table: Table, column: str, digits: list[str]) -> str:
         return "point"
     others = [_plain(cell).lstrip("-") for name in table.cells for cell in table.sample(name)]
     for evidence in (digits, others):
-        marks = {
-            "comma" if "," in x[-3:] else "point"
-            for x in evidence
-            if re.search(r"[.,]\d\d?$", x) and len(_marks_of(x)) == 1
-        }
-        marks |= {
-            _marks_of(x)[0] for x in evidence if re.fullmatch(r"(0|\d{4,})[.,]\d+|\d+[.,]\d{4,}", x)
-        }
+        marks = {found[0] for found in map(_marks_of, evidence) if len(found) == 1}
         if len(marks) == 1:
             return marks.pop()
     if not any("," in x or (x.isdigit() and len(x) == 3) for x in digits):
@@ -122,9 +115,7 @@ def _number(parts: re.Match | None, mark: str) -> float:
     bracket, sign, digits, exponent, trailing_minus, _ = parts.groups("")
     if not (marks := _marks_of(digits)):
         return np.nan
-    if not _EITHER_MARK.fullmatch(digits):
-        mark = "comma" if re.fullmatch(r"\d+,\d+", digits) else marks[0]
-    thousands = "," if mark == "point" else "."
+    thousands = "," if (mark if mark in marks else marks[0]) == "point" else "."
     size = float(digits.replace(thousands, "").replace(",", ".") + exponent)
     return -size if bracket or trailing_minus or sign == "-" else size
 

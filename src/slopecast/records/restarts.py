@@ -22,25 +22,22 @@ SOON = np.timedelta64(45, "D")
 SOON_READINGS = 1000
 
 
-def remove_restarts(displacement: pd.Series, declared: pd.Series, repairs: Repairs) -> pd.Series:
-    """Displacement, positive down the slide, with its restarts taken out.
+def remove_restarts(known: pd.Series, declared: np.ndarray, repairs: Repairs) -> pd.Series:
+    """Readings, positive down the slide, with their restarts taken out.
 
     The steps that are `declared` are left alone.
 
     >>> counter = pd.Series([0, 60, 120, 180, 0, 5, 9.0], pd.date_range("2020", periods=7))
-    >>> remove_restarts(counter, counter < 0, Repairs()).tolist()
+    >>> remove_restarts(counter, np.zeros(7, bool), Repairs()).tolist()
     [0.0, 60.0, 120.0, 180.0, nan, 185.0, 189.0]
     """
-    known = displacement.dropna()
     walk = _Walk(known)
-    jumps = (known.diff().abs() > walk.least) & ~declared[known.index]
-    for jump in np.flatnonzero(jumps):
+    for jump in np.flatnonzero((known.diff().abs() > walk.least) & ~declared):
         walk.judge(int(jump))
     restarts = walk.shifts != 0
     repairs.note(known.index[walk.withheld], "displacement_mm", "withheld")
     repairs.note(known.index[restarts], "displacement_mm", "restart", -walk.shifts[restarts])
-    mended = (known + np.cumsum(walk.shifts)).mask(walk.withheld)
-    return mended.reindex(displacement.index)
+    return (known + np.cumsum(walk.shifts)).mask(walk.withheld)
 
 
 def _least_jump(known: pd.Series) -> np.ndarray:
@@ -49,7 +46,8 @@ def _least_jump(known: pd.Series) -> np.ndarray:
     For white noise that is 7σ. Sliding only goes forward, so it does not inflate the estimate.
     """
     steps = known.diff()
-    backward = (-steps).clip(lower=0).rolling(200, min_periods=10).quantile(0.85)
+    backward = (-steps).clip(lower=0) * (known != 0)  # a dropout is not noise
+    backward = backward.rolling(200, min_periods=10).quantile(0.85)
     usual = steps.abs()[steps.abs() > 1e-6].rolling(50, min_periods=1).mean().reindex(known.index)
     floor = (8 * usual.ffill()).clip(upper=LEAST_MM).fillna(LEAST_MM)
     return np.maximum(5 * backward, floor).shift().fillna(LEAST_AT_FIRST_MM).to_numpy()

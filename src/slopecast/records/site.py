@@ -1,24 +1,16 @@
 """The keys of a site in `params.yaml`, which are also the keywords of `read_record`."""
 
 from collections.abc import Mapping
-from datetime import date
-from os import PathLike, fspath
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveFloat
+from pydantic_core import to_jsonable_python
 
 from slopecast.schema import Section
 
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
-
-
-def _spelled(value: Any) -> Any:
-    """A path or a date as the text that `params.yaml` would hold."""
-    if isinstance(value, PathLike):
-        return fspath(value)
-    return value.isoformat() if isinstance(value, date) else value
 
 
 def _sized(offsets: Any) -> Any:
@@ -32,9 +24,8 @@ def _sized(offsets: Any) -> Any:
 
 Name = Annotated[str, Field(coerce_numbers_to_str=True)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
-File = Annotated[str, BeforeValidator(_spelled)]
-Files = File | Annotated[tuple[File, ...], Field(min_length=1)]
-When = Annotated[str | float, BeforeValidator(_spelled)]
+Files = str | Annotated[tuple[str, ...], Field(min_length=1)]
+When = str | float
 Offsets = Annotated[tuple[tuple[When, float | None], ...], BeforeValidator(_sized)]
 Length = Literal["um", "mm", "cm", "m", "in", "ft"]
 
@@ -105,6 +96,11 @@ class Site(Section):
     thresholds_mm_per_day: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = _key(
         "the site's official speeds for levels 1, 2 and 3"
     )
+
+    @classmethod
+    def given(cls, **keys: Any) -> Self:
+        """From a caller's keywords, where paths and dates may stand for their text."""
+        return cls.checked(to_jsonable_python(keys, fallback=str))
 
 
 def flag(key: str) -> str:

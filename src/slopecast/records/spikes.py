@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from slopecast.records.past import MAD_TO_SIGMA, SPIKE_SIGMAS
+from slopecast.records.repairs import Repairs
 
 
 def noise(values: np.ndarray) -> float:
@@ -20,8 +21,8 @@ def running_median(values: np.ndarray, size: int) -> np.ndarray:
     return np.median(np.lib.stride_tricks.sliding_window_view(padded, size), axis=1)
 
 
-def hindsight_spikes(displacement: pd.Series) -> pd.Series:
-    """The height of each reading that stands far off the median of the five around it.
+def note_spikes(displacement: pd.Series, repairs: Repairs) -> None:
+    """Flag each reading that stands far off the median of the five around it.
 
     Readings that only rise equal that median, so no acceleration or step is ever a spike.
     """
@@ -29,4 +30,5 @@ def hindsight_spikes(displacement: pd.Series) -> pd.Series:
     course = pd.Series(running_median(known.to_numpy(), 5), known.index)
     pace = (course.shift(-1) - course.shift(1)).abs().fillna(0)
     height = known - course
-    return height[height.abs() > SPIKE_SIGMAS * noise(known.to_numpy()) + pace + 1e-6]
+    spikes = height[height.abs() > SPIKE_SIGMAS * noise(known.to_numpy()) + pace + 1e-6]
+    repairs.note(spikes.index, "displacement_mm", "spike", spikes.to_numpy())

@@ -232,6 +232,7 @@ def _first_reading(rows: Rows) -> int:
     data = [row for row in rows if _is_data(row)]
     if not data:
         raise SlopecastError("holds no table of times and readings")
+    data = [row for row in data if 2 * len(row) >= len(data[-1])]  # a title may hold numbers too
     dates = Counter(n for row in data for n, cell in enumerate(row) if DATE.search(cell))
     values = Counter(n for row in data for n, cell in enumerate(row) if is_value(cell))
     key = (dates if dates.total() > len(data) / 2 else values).most_common(1)[0][0]

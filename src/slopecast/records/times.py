@@ -28,6 +28,7 @@ CLOCK = re.compile(
     re.IGNORECASE,
 )
 _THREE_NUMBERS = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d\d|\d{4})")
+_MONTH_AND_YEAR = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d")
 _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _PARTS = ("year", "month", "day", "hour", "minute", "second")
 _UNIT = "datetime64[us]"
@@ -50,7 +51,10 @@ def read_times(table: Table, columns: tuple[str, ...], site: Site) -> Stamps:
     """The times in one column, in a date and a clock column, or in year, month and so on."""
     first, *rest = columns
     sample = table.sample(first)
+    if not sample:
+        raise SlopecastError(f"{first!r} holds no times")
     dated = sum(map(bool, map(DATE.search, sample))) > len(sample) / 2
+    dated |= all(map(_MONTH_AND_YEAR.fullmatch, sample))
     if not rest:
         stamps = _spelled(table.cells[first], site) if dated else _counted(table, first, site)
     elif not dated and re.fullmatch(r"\d{4}(\.0)?年?", sample[0]):
@@ -141,6 +145,8 @@ def _date(text: str, order: str | None) -> datetime | None:
             year = "%Y" if len(numbers[4]) == 4 else "%y"
             pattern = " ".join({"d": "%d", "m": "%m", "y": year}[part] for part in order or "")
             return datetime.strptime(" ".join(numbers.group(1, 3, 4)), pattern)
+        if _MONTH_AND_YEAR.fullmatch(text):
+            return datetime.strptime(text, "%m.%Y")
         if short := re.fullmatch(rf"{MONTH_NAME}[-/ ']+(\d\d)", text, re.IGNORECASE):
             return datetime.strptime(short[1] + short[2], "%b%y")
         if re.fullmatch(r"\d{4}([-/.])(1[3-9]|[2-9]\d)\1.*", text):

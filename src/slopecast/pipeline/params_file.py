@@ -1,0 +1,85 @@
+"""Editing the sites of `params.yaml` while its comments stay where they are."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, CommentedMap, CommentedSeq, CommentToken
+from ruamel.yaml.error import CommentMark
+from ruamel.yaml.representer import SafeRepresenter
+
+from slopecast.pipeline.settings import NEEDED_KEYS, Settings
+
+
+def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) -> str:
+    """The file's text with `sites` set, each in the lists it `joins`, and no simulated site."""
+    yaml = YAML()
+    yaml.preserve_quotes, yaml.width = True, 4096
+    yaml.indent(sequence=4, offset=2)
+    yaml.representer.add_representer(type(None), SafeRepresenter.represent_none)  # "null", not ""
+    params = yaml.load(path.read_bytes())
+    first_own = all("simulate" in keys for keys in params["sites"].values())
+    simulated = list(params["sites"]) if first_own else []
+    with _closing_comment_kept(params["sites"]):
+        for name in simulated:
+            del params["sites"][name]
+        for name, keys in sites.items():
+            _set(params["sites"].setdefault(name, CommentedMap()), keys)
+    for listing in NEEDED_KEYS:
+        listed = params.setdefault(listing, CommentedSeq())
+        with _closing_comment_kept(params, listing):
+            for name in set(simulated) & set(listed):
+                listed.remove(name)
+            listed.extend(name for name in joins if listing in joins[name] and name not in listed)
+            listed.fa.set_flow_style()
+    Settings.checked(params)
+    text = io.StringIO()
+    yaml.dump(params, text)
+    return text.getvalue()
+
+
+def _set(site: CommentedMap, keys: dict[str, Any]) -> None:
+    with _closing_comment_kept(site):
+        for key in set(site) - set(keys):
+            del site[key]
+        for key, value in keys.items():
+            if key not in site or site[key] != value:
+                site[key] = _on_one_line(value)
+
+
+def _on_one_line(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    flow = CommentedSeq(map(_on_one_line, value))
+    flow.fa.set_flow_style()
+    return flow
+
+
+@contextmanager
+def _closing_comment_kept(block: Any, key: str | None = None) -> Iterator[None]:
+    """ruamel ties the comment lines after a block to its last value. Keep them after the block."""
+    slots, place = _last_comment(block, key)
+    lines = ""
+    if token := slots[place]:
+        beside, _, lines = token.value.partition("\n")
+        token.value = beside + "\n"
+    yield
+    if lines:
+        slots, place = _last_comment(block, key)
+        slots[place] = slots[place] or CommentToken("\n", CommentMark(0))
+        slots[place].value += lines
+
+
+def _last_comment(block: Any, key: Any) -> tuple[list, int]:
+    """Where ruamel keeps the comment that follows a block, or one of its keys."""
+    if not block:
+        return [None], 0
+    mapping = isinstance(block, CommentedMap)
+    if key is None:
+        key = list(block)[-1] if mapping else len(block) - 1
+    inner = block[key]
+    if isinstance(inner, CommentedMap | CommentedSeq) and inner and not inner.fa.flow_style():
+        return _last_comment(inner, None)
+    return block.ca.items.setdefault(key, [None] * 4), 2 if mapping else 0

@@ -1,0 +1,82 @@
+"""`slopecast init`: a new study, made of the repository's own files."""
+
+import argparse
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+from slopecast.errors import SlopecastError
+
+STUDY_FILES = (
+    "dvc.yaml",
+    "params.yaml",
+    "notebooks/*.ipynb",
+    "data/raw/README.md",
+    ".gitignore",
+    ".gitattributes",
+    ".dvcignore",
+    ".dvc/config",
+    ".dvc/.gitignore",
+)
+"""`pyproject.toml` packs the same files into the wheel."""
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's arguments."""
+    parser.add_argument("folder", type=Path, help="where to make it; no file is overwritten")
+
+
+def run(namespace: argparse.Namespace) -> None:
+    """Make the study and say what comes next."""
+    init(namespace.folder)
+    print(f"Made a study. Next:\n\n    cd {shlex.quote(str(namespace.folder))}")
+    print("    slopecast add FILE    # without this, the simulated sites run\n    dvc repro")
+
+
+def init(folder: str | Path, *, code: bool = False) -> Path:
+    """Make a study with git and DVC set up, and with a first commit for `dvc exp` to start from.
+
+    A study uses the installed package, so its stages depend on no source file. With `code` they
+    do, and the caller supplies `src/`.
+    """
+    folder, template = Path(folder), _template()
+    names = [path.relative_to(template) for name in STUDY_FILES for path in template.glob(name)]
+    for target in (folder / name for name in names):
+        if target.exists() or target.is_symlink():
+            raise SlopecastError(f"{target} exists, and init never overwrites; use a new folder")
+    if not shutil.which("git"):
+        raise SlopecastError("a study needs git, which is not installed")
+    try:
+        for parent in {name.parent for name in names}:
+            (folder / parent).mkdir(parents=True, exist_ok=True)
+        for name in names:
+            content = (template / name).read_bytes()
+            if name.name == "dvc.yaml" and not code:
+                content = re.sub(rb"(?m)^ *- src/slopecast\b.*\n", b"", content)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise SlopecastError(f"{folder}: cannot be written ({error.strerror})") from None
+    if not (folder / ".git").exists():
+        _first_commit(folder, names)
+    return folder
+
+
+def _template() -> Path:
+    """The files as a wheel carries them, or else the checkout that this code runs from."""
+    packed = Path(__file__).with_name("template")
+    return packed if packed.is_dir() else Path(__file__).parents[3]
+
+
+def _first_commit(folder: Path, names: list[Path]) -> None:
+    def git(*words: str | Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(["git", "-C", folder, *words], capture_output=True, text=True)
+
+    git("init")
+    known = git("var", "GIT_COMMITTER_IDENT").returncode == 0
+    author = () if known else ("-c", "user.name=slopecast", "-c", "user.email=slopecast@localhost")
+    for words in (("add", "--force", *names), (*author, "commit", "-m", "Start the study")):
+        if (done := git(*words)).returncode:
+            cause = " ".join(done.stderr.split())
+            raise SlopecastError(f"{folder}: the files are made, but git says: {cause}")

@@ -1,0 +1,33 @@
+"""Which papers suit a record, and where to split it."""
+
+from typing import Any
+
+import pandas as pd
+
+from slopecast.records.record import DAY, MONTH, Record
+
+SHORTEST_WINDOW, PAPER_WINDOW = 19, 48
+
+
+def suited(record: Record) -> dict[str, dict[str, Any]]:
+    """Each list of `params.yaml` that the record can join, with the site keys that list needs.
+
+    Paper 1 takes daily to monthly records with 36 readings over a year or more, split 60:20:20.
+    Paper 2 takes daily or finer records of ten windows, and trains on the first 70%.
+    """
+    times = record.displacement.dropna().index
+    lists: dict[str, dict[str, Any]] = {}
+    if DAY <= record.interval <= MONTH and len(times) >= 36 and times[-1] - times[0] >= 364 * DAY:
+        lists["forecasting_sites"] = {
+            "validation_from": _at_share(record, times, 0.6),
+            "test_from": _at_share(record, times, 0.8),
+        }
+    window = PAPER_WINDOW if record.interval < DAY / 2 and len(times) >= 480 else SHORTEST_WINDOW
+    if record.interval <= DAY and len(times) >= 10 * window:
+        lists["warning_sites"] = {"train_until": _at_share(record, times, 0.7), "window": window}
+    return lists
+
+
+def _at_share(record: Record, times: pd.DatetimeIndex, share: float) -> str | float:
+    time = times[int(share * len(times))]
+    return time.timestamp() if record.elapsed else str(time).removesuffix(" 00:00:00")

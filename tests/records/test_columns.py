@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+from slopecast import SlopecastError
+from slopecast.records.export import stations
+from slopecast.records.site import Site
+
+
+def file(header, *rows):
+    width = header.count(",")
+    rows = rows or [",".join(str(n * day) for n in range(1, width + 1)) for day in (1, 2, 3)]
+    return "\n".join([header, *(f"2021-01-{n + 1:02},{row}" for n, row in enumerate(rows)), ""])
+
+
+@pytest.mark.parametrize(
+    ("header", "first_row"),
+    [
+        ("时间,累计位移(mm),降雨量(mm),库水位(m)", [1, 2, 3]),
+        ("日期,库水位,本次位移/mm,累计位移/厘米,降雨量", [30, 4, 1]),
+        (
+            "Date,Velocity (mm/d),Movement [in],Precipitation (in),Water level (ft)",
+            [50.8, 76.2, 1.2192],
+        ),
+        ("Date,Temperature,CumDisp_m,RainFall_mm,Reservoir", [2000, 3, 4]),
+        ("Date,水平位移(mm),垂直位移(mm)", [1]),
+        ("date-time, e (mm), error (mm)", [1]),
+        ("Date,north_toe_extensometer_cm,piezometer_cm", [10]),
+        ("Date,Displacement 1 (mm),Rain 24h (mm),Battery level", [1, 2]),
+    ],
+)
+def test_columns_and_units_come_from_the_header(read, header, first_row):
+    np.testing.assert_allclose(read(file(header)).readings.iloc[0], first_row)
+
+
+@pytest.mark.parametrize(
+    ("header", "flag"),
+    [
+        ("date,displacement", "--unit"),
+        ("date,disp_mm,rain", "--rain-unit"),
+        ("date,disp_mm,rain_a_mm,rain_b_mm", "--rain-column"),
+        ("date,disp_mm,level_a_m,level_b_m", "--level-column"),
+        ("date,disp_raw_mm,disp_corrected_mm", "--displacement-column"),
+        ("date,a_mm,b_mm", "--displacement-column"),
+        ("date,velocity (mm/d)", "--displacement-column"),
+    ],
+)
+def test_what_is_ambiguous_names_its_flag(read, header, flag):
+    with pytest.raises(SlopecastError, match=flag):
+        read(file(header))
+
+
+def test_a_piezometer_is_the_level_when_named(read):
+    text = file("date,disp_mm,rain_mm,pore pressure (kPa)")
+    record = read(text, level_column="Pore Pressure (kPa)", rain_column=False)
+    assert record.readings.iloc[0].to_dict() == pytest.approx(
+        {"displacement_mm": 1, "level_m": 0.306}, abs=1e-3
+    )
+
+
+def test_increments_add_up_and_a_missing_one_is_an_unknown_step(read):
+    record = read(file("date,位移增量(mm)", "1", "2", "", "4"))
+    np.testing.assert_array_equal(record.displacement, [1, 3, np.nan, 7])
+    assert record.breaks.tolist() == [False, False, False, True]
+
+
+LONG = "date,测点,disp_mm\n" + "".join(
+    f"2021-01-0{day},{name},{day * step}\n"
+    for day in (1, 2, 3)
+    for name, step in (("101", 1), ("B", 5))
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (file("date,ZG1_mm,ZG2_mm,rain_mm"), ["ZG1_mm", "ZG2_mm"]),
+        (file("date,G1 dN (mm),G1 dE (mm),G2 dN (mm),G2 dE (mm)"), ["g1", "g2"]),
+        (file("date,X方向位移(mm),Y方向位移(mm),Z方向位移(mm)"), [""]),
+        (LONG, ["101", "B"]),
+    ],
+)
+def test_stations_wide_and_long(tmp_path, text, names):
+    (tmp_path / "all.csv").write_bytes(text.encode())
+    assert list(stations(Site.given(file=tmp_path / "all.csv"))) == names
+
+
+def test_stations_are_never_mixed(read):
+    assert read(LONG, station=101).displacement.tolist() == [1, 2, 3]
+    with pytest.raises(SlopecastError, match="--station "):
+        read(LONG)
+    with pytest.raises(SlopecastError, match="--station-column"):
+        read(LONG.replace("测点", "kind").replace("101", "A"))
