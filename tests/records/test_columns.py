@@ -3,6 +3,7 @@ import pytest
 
 from slopecast import SlopecastError
 from slopecast.records.export import stations
+from slopecast.records.simulate import reservoir_slope
 from slopecast.records.site import Site
 
 
@@ -23,6 +24,7 @@ def file(header, *rows):
         ),
         ("Date,Temperature,CumDisp_m,RainFall_mm,Reservoir", [2000, 3, 4]),
         ("Date,水平位移(mm),垂直位移(mm)", [1]),
+        ("Date,Head scarp displacement (mm),降水量(0.1mm),Head (m)", [1, 0.2]),
         ("date-time, e (mm), error (mm)", [1]),
         ("Date,north_toe_extensometer_cm,piezometer_cm", [10]),
         ("Date,Displacement 1 (mm),Rain 24h (mm),Battery level", [1, 2]),
@@ -61,6 +63,15 @@ def test_increments_add_up_and_a_missing_one_is_an_unknown_step(read):
     record = read(file("date,位移增量(mm)", "1", "2", "", "4"))
     np.testing.assert_array_equal(record.displacement, [1, 3, np.nan, 7])
     assert record.breaks.tolist() == [False, False, False, True]
+
+
+def test_increments_under_a_silent_header_are_asked_about(read):
+    total = reservoir_slope().displacement.rename("Displacement (mm)")
+    with pytest.raises(SlopecastError, match="--increments"):
+        read(total.diff())
+    summed = read(total.diff(), increments=True).displacement
+    np.testing.assert_allclose(summed, total[1:] - total.iloc[0], atol=1e-9)
+    assert read(total - total.groupby(total.index.year).transform("first")).breaks.any()
 
 
 LONG = "date,测点,disp_mm\n" + "".join(

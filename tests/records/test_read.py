@@ -1,4 +1,5 @@
 import runpy
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,11 @@ def test_a_simulated_site_honours_label_and_span():
 def test_faulty_keys(read, creep, keys, cause):
     with pytest.raises(SlopecastError, match=cause):
         read(creep(), **keys)
+
+
+def test_paths_and_dates_may_be_objects(read, creep):
+    record = read(creep(), end=date(2021, 1, 9), offsets={pd.Timestamp("2021-01-05"): 100})
+    assert len(record.time) == 9 and record.repairs["size"].tolist() == [100]
 
 
 def test_successive_exports_join(tmp_path, creep):

@@ -83,7 +83,8 @@ def test_every_form_gives_the_same_readings(read, form):
 
 
 def test_merged_header_cells_name_the_columns_below(read):
-    text = "日期,ZG1,,ZG2,\n,累计位移/mm,速率,累计位移/mm,速率\n2021-01-01,1,0,5,0\n2021-01-02,2,1,8,3\n"
+    text = "日期,ZG1,,ZG2,\n,累计位移/mm,速率,累计位移/mm,速率\n"
+    text += "2021-01-01,1,0,5,0\n2021-01-02,2,1,8,3\n"
     assert read(text, displacement_column="ZG2 累计位移/mm").displacement.tolist() == [5, 8]
 
 

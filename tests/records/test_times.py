@@ -116,3 +116,8 @@ def test_one_bad_date_is_counted_and_many_are_refused(read):
     assert np.isnan(record.displacement.iloc[5]) and record.repairs["kind"].tolist() == ["undated"]
     with pytest.raises(SlopecastError, match="line 62: 'later'"):
         read(file(stamps[:60] + ["later"] * 10))
+
+
+def test_dates_that_a_spreadsheet_half_converted_are_refused(read):
+    with pytest.raises(SlopecastError, match="swapped"):
+        read(file([day.strftime("%Y-%d-%m" if day.day <= 12 else "%d/%m/%Y") for day in DAYS]))

@@ -11,9 +11,9 @@ import numpy as np
 
 from slopecast.errors import SlopecastError
 from slopecast.records.columns import MOVEMENT_KEYS
-from slopecast.records.read import read_record
+from slopecast.records.read import read_record, understand
 from slopecast.records.record import Record
-from slopecast.records.site import each
+from slopecast.records.site import Site, each
 from slopecast.records.spikes import noise
 
 FILE_KEYS = {"file": "displacement_mm", "rain_file": "rain_mm", "level_file": "level_m"}
@@ -35,12 +35,16 @@ def updated(slug: str, old: Keys, given: Keys, *, named: bool) -> Keys | None:
         return None
     new = old | given
     try:
-        before = read_record(**new | {key: old.get(key) for key in FILE_KEYS if key in old})
-        now = read_record(**new)
+        now, inferred = understand(Site.checked(new))
     except SlopecastError:
         if named or same_name:
             raise
         return None
+    try:
+        direction = {key: inferred.get(key) for key in ("sign", "azimuth")}
+        before = read_record(**new | direction | {key: old[key] for key in FILE_KEYS if key in old})
+    except SlopecastError:  # the old files are gone, or laid out otherwise
+        return new if named or same_name else None
     gaps = (now.displacement - before.displacement).dropna()
     if not (named or same_name):
         repeats = len(gaps) >= 10 and (gaps.abs() < 1e-6).mean() > 0.9

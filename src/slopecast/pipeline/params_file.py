@@ -33,7 +33,8 @@ def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) 
             for name in set(simulated) & set(listed):
                 listed.remove(name)
             listed.extend(name for name in joins if listing in joins[name] and name not in listed)
-            listed.fa.set_flow_style()
+            if not listed:
+                listed.fa.set_flow_style()
     Settings.checked(params)
     text = io.StringIO()
     yaml.dump(params, text)

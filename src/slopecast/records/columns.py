@@ -13,7 +13,7 @@ from slopecast.records.times import CLOCK
 
 COMPONENT_KEYS = ("north_column", "east_column", "up_column")
 MOVEMENT_KEYS = ("displacement_column", *COMPONENT_KEYS)
-DRIVER_ROLES = {"rain": ("rain",), "level": ("level", "piezometer")}
+DRIVER_ROLES = {"rain": ("rain",), "level": ("level", "piezometer", "head")}
 
 _CALENDAR = (
     "year|yr|yyyy|年份?",

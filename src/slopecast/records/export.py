@@ -217,7 +217,7 @@ def _in_order(values: pd.DataFrame, times: pd.Series, site: Site, repairs: Repai
 def _unit(column: str, key: str, given: str | None, stated: str | None, values: pd.Series) -> str:
     """The site's unit, the file's, or the only one that the header and the values allow."""
     allowed = {"unit": ("um", "in", "ft"), "rain_unit": ("in", "mm/h"), "level_unit": ("ft", "kPa")}
-    if given or stated in ("mm", "cm", "m", *allowed[key]):
+    if given or stated in ("0.1mm", "mm", "cm", "m", *allowed[key]):
         return str(given or stated)
     if key == "rain_unit" and (stated or "").startswith("mm/"):
         return "mm"  # a day's or a month's total

@@ -4,11 +4,13 @@ import re
 import unicodedata
 
 MILLIMETRES = {"um": 1e-3, "mm": 1.0, "cm": 10.0, "m": 1e3, "in": 25.4, "ft": 304.8, "kPa": 101.97}
+MILLIMETRES["0.1mm"] = 0.1
 """The size of each unit. A kilopascal is that much water."""
 SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400}
 
 _SPELLINGS = {
     "um": r"um|μm|microns?|微米",
+    "0.1mm": r"0 1 ?(mm|毫米)",
     "mm": r"mm|millimet(er|re)s?|毫米",
     "cm": r"cm|centimet(er|re)s?|厘米",
     "m": r"m|met(er|re)s?|m? ?a ?s ?l|m ?h2o|米",
@@ -30,11 +32,11 @@ _ROLES = {  # the first that fits
     r"误差|精度|温度|气温|蒸发|电压|含水|趋势|周期项|预测|预警|加速度|方向|方位|序号|备注",
     "rain": r"\b(rain\w*|precip\w*|prcp|ppt|niederschlag|pluie)\b|降雨|雨量|降水",
     "rate": rf"\b(velocity|vel|speed|rate)\b|速率|速度|{_RATE}",
-    "piezometer": r"\b(piezo\w*|pore|pwp|head|ground ?water|gwl|water table)\b|"
-    r"孔隙|孔压|渗压|地下水",
-    "level": r"\b(level|reservoir|rwl|water elevation|pegel|wasserstand)\b|水位",
+    "piezometer": r"\b(piezo\w*|pore|pwp|ground ?water|gwl|water table)\b|孔隙|孔压|渗压|地下水",
     "displacement": r"\b(disp\w*|deform\w*|movement|motion|extens\w*|ext|crack\w*|settlement|slip|"
-    r"creep|los|incr\w*|verschiebung|d[eé]placement)\b|位移|变形|形变|沉降|裂缝",
+    r"creep|los|verschiebung|d[eé]placement)\b|^incr|位移|变形|形变|沉降|裂缝",
+    "head": r"\bhead\b",
+    "level": r"\b(level|reservoir|rwl|water elevation|pegel|wasserstand)\b|水位",
     "time": r"\b(date\w*|time\w*|epoch|elapsed|year|month|day|hour|minute|second|yyyymm\w*|hhmm\w*|"
     r"datum|zeit|uhrzeit)s?\b|日期|时间|时刻|年月|年份|月份|^[年月日时]$",
     "station": r"\b(station|site|point|sensor|marker|prism|target|instrument|device|id|name)\b|"

@@ -8,9 +8,10 @@ import pandas as pd
 from slopecast.errors import SlopecastError
 from slopecast.records import headers
 from slopecast.records.direction import sliding_direction
+from slopecast.records.grid import FIRST_STEPS
 from slopecast.records.repairs import Repairs
 from slopecast.records.restarts import remove_restarts
-from slopecast.records.site import Site
+from slopecast.records.site import Site, setting
 from slopecast.records.timeline import Timeline, span_of
 
 COLUMN = "displacement_mm"
@@ -29,7 +30,7 @@ def displacement_on_grid(
         raise SlopecastError("a plunge needs north, east and up components")
     increments = site.increments
     if increments is None:
-        increments = headers.says_increments(timeline.export.keys[timeline.sensor[0]])
+        increments = _are_increments(sensor.iloc[:, 0], timeline.export.keys[timeline.sensor[0]])
     missing = sensor.isna().any(axis="columns").to_numpy()
     taken, known = _filed(
         sensor.cumsum() if increments else sensor, ~missing, timeline, site, repairs
@@ -40,6 +41,24 @@ def displacement_on_grid(
     offsets = [(taken.searchsorted(timeline.clock.moment(at)), size) for at, size in site.offsets]
     along, keys = _downslope(known, [x for x in offsets if 0 < x[0] < len(known)], site, repairs)
     return along.reindex(timeline.time), keys | {"increments": increments or None}
+
+
+def _are_increments(values: pd.Series, header: str) -> bool:
+    """The header says so. Bursts that keep falling back to near zero cast doubt on a silent one."""
+    if headers.says_increments(header):
+        return True
+    early = values.dropna().iloc[:FIRST_STEPS]
+    early *= np.sign(early.sum())
+    silent = not headers.says_total(header) and header != COLUMN
+    bursts = early.mean() > 1.3 * early.median() and early.quantile(0.9) > 10
+    one_sided = early.quantile(0.05) > -0.1 * early.quantile(0.95)
+    falls_back = early.diff().abs().sum() > early.sum() / 2
+    if silent and len(early) >= 24 and bursts and one_sided and falls_back:
+        raise SlopecastError(
+            f"{header!r} looks like movement per interval, not a running total; "
+            f"say which with {setting('increments')} or --no-increments"
+        )
+    return False
 
 
 def _filed(

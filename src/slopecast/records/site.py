@@ -71,7 +71,7 @@ class Site(Section):
     rain_file: Files | None = _key("a separate file of rain")
     rain_sheet: Name | None = _key("the sheet of rain")
     rain_column: Name | Literal[False] | None = _key("the column of rain; false for none")
-    rain_unit: Literal["mm", "cm", "m", "in", "mm/h"] | None = _key("the unit of rain")
+    rain_unit: Literal["0.1mm", "mm", "cm", "m", "in", "mm/h"] | None = _key("the unit of rain")
     rain_kind: Literal["amounts", "counter", "events"] | None = _key(
         "rain per interval, a running total, or a list of wet times only"
     )

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -76,7 +77,7 @@ def read_table(path: Path, sheet: str | None, key: str, suits: Callable[[Table],
         tables = _from_workbook(path, sheet, key)
     except OSError as error:
         raise SlopecastError(f"cannot be read ({error.strerror or error})") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise SlopecastError("is damaged, cut off, locked or not a workbook") from None
     tables = [table for table in tables if suits(table)] or tables
     if len(tables) > 1:

@@ -74,6 +74,7 @@ def _spelled(cells: pd.Series, site: Site) -> Stamps:
         date, clock = _date_and_clock(str(cell))
         date_codes[row] = dates.setdefault(date, len(dates))
         clock_codes[row] = clocks.setdefault(clock, len(clocks))
+    _check_not_swapped(list(dates))
     order = _date_order(list(dates), site)
     days = np.array([_date(date, order) for date in dates], _UNIT)[date_codes]
     since_midnight, ahead = _clocks(list(clocks), clock_codes, cells.index)
@@ -108,6 +109,18 @@ def _date_and_clock(text: str) -> tuple[str, str]:
     if not clock:
         return text, ""
     return (text[: clock.start()] + text[clock.end() :]).strip(" ,_-"), clock[0].strip()
+
+
+def _check_not_swapped(dates: list[str]) -> None:
+    """A spreadsheet that expects the other order converts the dates up to the 12th only."""
+    left = list(filter(_THREE_NUMBERS.fullmatch, dates))
+    days = [int(date[8:]) for date in dates if re.fullmatch(r"\d{4}-\d\d-\d\d", date)]
+    doubtful = any(_date(date, "dmy") and _date(date, "mdy") for date in left)
+    if left and len(set(days)) > 1 and max(days) <= 12 and not doubtful:
+        raise SlopecastError(
+            f"only dates such as {left[0]!r} were left as text, so a spreadsheet may have swapped "
+            "day and month in the others; use the original export"
+        )
 
 
 def _date_order(dates: list[str], site: Site) -> str | None:

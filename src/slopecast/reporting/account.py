@@ -84,7 +84,8 @@ def _rain(record: Record, keys: Keys) -> str:
     if "rain_mm" not in record.readings:
         return "none"
     form = f"as {_RAIN_KINDS[keys['rain_kind']]} every {keys['rain_interval']}"
-    return f"{keys['rain_column']!r} in {_unit(keys['rain_unit'])}, {form}; {_known(record, 'rain_mm')}"
+    column = f"{keys['rain_column']!r} in {_unit(keys['rain_unit'])}"
+    return f"{column}, {form}; {_known(record, 'rain_mm')}"
 
 
 def _level(record: Record, keys: Keys) -> str:
