@@ -11,3 +11,9 @@ def field_data():
     if not (folder / "stampa" / "stampa.csv").exists():
         pytest.skip("SLOPECAST_DATA does not name a folder with the public records")
     return folder
+
+
+@pytest.fixture
+def one_process(monkeypatch):
+    """Keep parallel work in this process, which has TensorFlow loaded already."""
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")

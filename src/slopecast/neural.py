@@ -39,7 +39,7 @@ class Convolution(keras.layers.Layer):
 
     def build(self, shape: tuple[int, ...]) -> None:
         """Make the weights that `Conv1D` would have."""
-        self.kernel = self.add_weight((3, shape[-1], self.filters), "glorot_uniform")
+        self.kernel = self.add_weight((3, shape[-1], self.filters), name="kernel")
         self.bias = self.add_weight((self.filters,), "zeros")
 
     def call(self, signal: tf.Tensor) -> tf.Tensor:
@@ -50,6 +50,20 @@ class Convolution(keras.layers.Layer):
         taps = tf.concat([padded[:, at : at + length : self.strides] for at in range(3)], axis=-1)
         flat = tf.reshape(taps, [-1, 3 * channels]) @ tf.reshape(self.kernel, [-1, self.filters])
         return tf.reshape(flat + self.bias, [-1, taps.shape[1], self.filters])
+
+
+def _seed_weights(model: keras.Model, seed: int) -> None:
+    """Draw kernels and dropout from `seed`. Keras uses a global stream, which threads disturb."""
+    draws = {
+        "kernel": keras.initializers.GlorotUniform,
+        "recurrent_kernel": keras.initializers.Orthogonal,
+    }
+    seeds = np.random.default_rng(seed).integers(2**31, size=len(model.variables)).tolist()
+    for variable, own in zip(model.variables, seeds, strict=True):
+        if variable.name in draws:
+            variable.assign(draws[variable.name](seed=own)(variable.shape))
+        elif variable.name == "seed_generator_state":
+            variable.assign([own, 0])
 
 
 class Trainer:
@@ -63,8 +77,10 @@ class Trainer:
         model: keras.Model,
         optimizer: keras.Optimizer,
         loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor],
+        seed: int,
     ) -> None:
-        self.model, self.optimizer, self._loss = model, optimizer, loss
+        self.model, self.optimizer, self._loss, self._seed = model, optimizer, loss, seed
+        _seed_weights(model, seed)
         optimizer.build(model.trainable_variables)
         self._state = [*model.variables, *optimizer.variables]
         self._untrained = [variable.numpy() for variable in self._state]
@@ -80,7 +96,6 @@ class Trainer:
         batch_size: int,
         epochs: int,
         patience: int,
-        seed: int,
     ) -> np.ndarray:
         """Train from the untrained weights, keep the best, and return each epoch's `error()`.
 
@@ -89,7 +104,7 @@ class Trainer:
         """
         for variable, value in zip(self._state, self._untrained, strict=True):
             variable.assign(value)
-        rng, size = np.random.default_rng(seed), min(batch_size, len(inputs))
+        rng, size = np.random.default_rng(self._seed), min(batch_size, len(inputs))
         # Each new shape is compiled afresh, so sets of about the same size are padded to one.
         spare = [(0, max(FEWEST_ROWS, 2 ** len(inputs).bit_length()) - len(inputs)), (0, 0)]
         x, y = (tf.constant(np.pad(rows, spare), tf.float32) for rows in (inputs, targets))

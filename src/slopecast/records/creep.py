@@ -11,7 +11,7 @@ def relax(forcing: np.ndarray, steps: float) -> np.ndarray:
 
 def monsoon_rain(days: pd.DatetimeIndex, annual_mm: float, rng: np.random.Generator) -> np.ndarray:
     """Daily rain in wet spells, most of it from April to October."""
-    season = np.exp(-0.5 * ((days.dayofyear.to_numpy() - 190) / 70) ** 2)
+    season = np.exp(-0.5 * ((days.day_of_year.to_numpy() - 190) / 70) ** 2)
     weather = relax(rng.normal(size=len(days)), 1.5) / np.sqrt(np.tanh(1 / 3))
     wet = weather > 0.9 - 0.8 * season
     rain = wet * rng.gamma(0.7, 0.3 + season)

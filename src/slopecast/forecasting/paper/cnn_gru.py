@@ -33,7 +33,6 @@ def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
             batch_size=BATCH_SIZE,
             epochs=settings.epochs,
             patience=settings.patience,
-            seed=settings.seed,
         )
         fits.append((errors, trainer, trainer.model.get_weights()))
     errors, trainer, weights = min(fits, key=lambda fit: fit[0].min())
@@ -50,7 +49,6 @@ def _trainer(inputs: int, width: int, learning_rate: float, seed: int) -> "Train
     """Kept between refits, since building it takes longer than training it."""
     from slopecast.neural import Convolution, Trainer, keras
 
-    keras.utils.set_random_seed(seed)
     layers = keras.layers
     model = keras.Sequential(
         [
@@ -62,7 +60,9 @@ def _trainer(inputs: int, width: int, learning_rate: float, seed: int) -> "Train
             layers.Dense(1),
         ]
     )
-    return Trainer(model, keras.optimizers.Adam(learning_rate), keras.losses.MeanSquaredError())
+    return Trainer(
+        model, keras.optimizers.Adam(learning_rate), keras.losses.MeanSquaredError(), seed
+    )
 
 
 DES_CNN_GRU = Hybrid(partial(cnn_gru, Rivals()))

@@ -14,7 +14,6 @@ from slopecast.warning.paper.training import Lesson, new_trainer, train
 LEARNING_RATES = (0.1, 0.01, 0.001, 0.0001)
 BATCH_SIZES = range(16, 129, 2)
 SURVIVING_SHARE = 0.1
-TRIAL_EPOCH_SHARE = 0.2
 
 
 def random_draws(architecture: Architecture, count: int, seed: int) -> list[Network]:
@@ -36,14 +35,14 @@ def search(
 ) -> tuple[Network, pd.DataFrame]:
     """The draw with the best mean validation accuracy, and the table of all draws.
 
-    With `drop_early`, every draw first gets a fifth of the epochs on one fold, and only the best
-    tenth go on to the full cross-validation.
+    With `drop_early`, every draw first trains on one fold for half the patience, and only the
+    best tenth go on to the full cross-validation.
     """
     draws = random_draws(architecture, settings.search.draws, settings.seed)
     table = pd.DataFrame([draw.model_dump() for draw in draws]).rename_axis("draw")
     survivors = table.index
     if settings.search.drop_early:
-        epochs = math.ceil(TRIAL_EPOCH_SHARE * settings.epochs)
+        epochs = min(settings.epochs, math.ceil(settings.patience / 2))
         trial = partial(
             _validated, lesson, architecture, settings.model_copy(update={"epochs": epochs}), 1
         )

@@ -35,7 +35,6 @@ def new_trainer(
     from slopecast.neural import Trainer, keras
     from slopecast.warning.paper.networks import build
 
-    keras.utils.set_random_seed(settings.seed)
     shape = lesson.inputs.shape[1], lesson.state_count
     optimizer = {
         "class_name": network.optimizer,
@@ -45,6 +44,7 @@ def new_trainer(
         build(architecture, network.depth, *shape, settings.dropout),
         keras.optimizers.get(optimizer),
         keras.losses.CategoricalCrossentropy(from_logits=True),
+        settings.seed,
     )
 
 
@@ -61,5 +61,4 @@ def train(
         batch_size=network.batch_size,
         epochs=settings.epochs,
         patience=settings.patience,
-        seed=settings.seed,
     )

@@ -1,0 +1,71 @@
+"""The plain way to do what `speed.py` times: what a careful reader of the papers would write."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from slopecast.forecasting.paper.learner import Samples
+from slopecast.forecasting.paper.settings import Periodic
+from slopecast.forecasting.paper.swarm import minimise
+from slopecast.records.record import Record
+from slopecast.warning.paper.inputs import CHANGES, DECAYS, RAIN_DAYS
+from slopecast.warning.paper.settings import Architecture, Classification
+from slopecast.warning.paper.training import Lesson
+
+
+def pso_elm(settings: Periodic, samples: Samples) -> None:
+    """The same swarm, with a pseudo-inverse for each particle."""
+    split, width = samples.training, samples.inputs.shape[1] + 1
+
+    def validation_rmse(particle: np.ndarray) -> float:
+        neurons = particle.reshape(-1, width)
+        hidden = 1 / (1 + np.exp(-(samples.inputs @ neurons[:, :-1].T + neurons[:, -1])))
+        weights = np.linalg.pinv(hidden[:split]) @ samples.targets[:split]
+        return np.sqrt(np.mean((hidden[split:] @ weights - samples.targets[split:]) ** 2))
+
+    def cost(swarm: np.ndarray) -> np.ndarray:
+        return np.array([validation_rmse(particle) for particle in swarm])
+
+    minimise(cost, settings.neurons * width, settings.swarm, settings.seed)
+
+
+def window_inputs(record: Record, size: int, step: int) -> pd.DataFrame:
+    """Velocity by `polyfit` and the 29 inputs by pandas, one window at a time."""
+    displacement, rain = record.displacement.interpolate(), record.readings["rain_mm"]
+    rows = []
+    for end in range(24 * RAIN_DAYS, len(displacement), step):
+        window = displacement.iloc[end - size : end]
+        daily = rain.iloc[end - 24 * RAIN_DAYS : end].to_numpy().reshape(-1, 24).sum(axis=1)
+        effective = []
+        for decay in DECAYS:
+            runs = [0.0]
+            for total in daily:
+                runs.append(total + decay * runs[-1] if total > 0 else 0.0)
+            effective.append(max(runs))
+        velocity = np.polyfit(np.arange(size) / 24, window, 1)[0]
+        rows.append([velocity, *daily[::-1].cumsum(), *effective, *window.diff().tail(CHANGES)])
+    return pd.DataFrame(rows)
+
+
+def keras_fit(lesson: Lesson, architecture: Architecture, settings: Classification) -> None:
+    """The same network from Keras' own layers, trained by `fit`."""
+    from slopecast.neural import PREDICTION_BATCH, keras
+    from slopecast.warning.paper.networks import build
+
+    network, held = getattr(settings, architecture), lesson.folds == 0
+    convolution = partial(keras.layers.Conv1D, kernel_size=3, padding="same")
+    shape = lesson.inputs.shape[1], lesson.state_count
+    model = build(architecture, network.depth, *shape, settings.dropout, convolution)
+    loss = keras.losses.CategoricalCrossentropy(from_logits=True)
+    model.compile(keras.optimizers.Adam(network.learning_rate), loss)
+    targets = np.eye(lesson.state_count)[lesson.states]
+    model.fit(
+        lesson.inputs[~held],
+        targets[~held],
+        network.batch_size,
+        settings.epochs,
+        validation_data=(lesson.inputs[held], targets[held]),
+        validation_batch_size=PREDICTION_BATCH,
+        verbose=0,
+    )

@@ -1,0 +1,230 @@
+"""`make bench`: time and peak memory of every feature, at the papers' sizes and at ten times them.
+
+Name parts to run only those: `make bench ONLY="methods functions"`. All records are simulated.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1")
+
+import joblib
+import numpy as np
+import pandas as pd
+import plain
+
+import slopecast
+from slopecast.forecasting.paper import decomposition, elm, triggers
+from slopecast.forecasting.paper.learner import Samples
+from slopecast.forecasting.paper.settings import Decomposition, Periodic, Triggers
+from slopecast.records.record import Record
+from slopecast.records.simulate import gnss_slope, reservoir_slope
+from slopecast.reporting.tables import as_markdown
+from slopecast.warning.paper.classify import dataset
+from slopecast.warning.paper.inputs import network_inputs
+from slopecast.warning.paper.search import search
+from slopecast.warning.paper.settings import Classification, Clustering, Search
+from slopecast.warning.paper.states import find_states
+from slopecast.warning.paper.training import Lesson, new_trainer, train
+from slopecast.warning.paper.windows import paper_windows
+
+SEED = 77
+SIZES = (1, 10)
+Work = Callable[[], object]
+Rows = Iterator[dict[str, object]]
+
+
+def hourly(size: int) -> Record:
+    """As many hours as Zhongma's record spans, times `size`."""
+    return gnss_slope(
+        SEED,
+        start="1990-01-01",
+        end=str(pd.Timestamp("1989-12-31") + pd.Timedelta(days=960 * size)),
+    )
+
+
+def monthly(size: int) -> Record:
+    """As many months as Baijiabao's record has, times `size`."""
+    steps = pd.concat(reservoir_slope(SEED + each).readings.iloc[:156] for each in range(11 * size))
+    steps = steps.iloc[: 164 * size]
+    steps = steps.set_axis(pd.date_range("1880-12", periods=len(steps), freq="MS", name="time"))
+    moved = steps["displacement_mm"].diff()
+    return Record(steps.assign(displacement_mm=moved.where(moved > -50, 0).cumsum()))
+
+
+def lesson(size: int) -> Lesson:
+    """The training windows of `hourly`, under the paper protocol."""
+    record = hourly(size)
+    states = find_states(paper_windows(record, 48, 2), Clustering())
+    return dataset(record, states, "paper", Classification()).lesson
+
+
+def seconds(work: Work, repeats: int = 1) -> float:
+    """The least wall time of several calls."""
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return min(times)
+
+
+def peak_mb(work: Work) -> float:
+    """The most that Python and NumPy held during a call."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def command(folder: Path, *words: object) -> dict[str, float]:
+    """Wall time of a command, and the peak memory of its largest process."""
+    began = time.perf_counter()
+    process = subprocess.Popen(list(map(str, words)), cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{words} failed")
+    return {"seconds": time.perf_counter() - began, "peak_MB": usage.ru_maxrss / 1e3}
+
+
+def race(name: str, size: int, baseline: float, ours: float, **more: float) -> dict[str, object]:
+    """One row of a comparison."""
+    times = {"baseline_seconds": baseline, "seconds": ours, "times_as_fast": baseline / ours}
+    return {"work": name, "size": f"{size}×", **times, **more}
+
+
+def methods() -> Rows:
+    """PSO-ELM and the networks' inputs, beside their baselines."""
+    for size in SIZES:
+        inputs = np.random.default_rng(SEED).normal(size=(147 * size, 6))
+        samples = Samples(inputs, np.tanh(inputs.sum(axis=1)), 115 * size, 115 * size)
+        record = hourly(size)
+        pairs = {
+            "PSO-ELM fit": [
+                partial(fit, Periodic(), samples) for fit in (plain.pso_elm, elm.pso_elm)
+            ],
+            "Window velocities and 29 inputs": [
+                partial(plain.window_inputs, record, 48, 2),
+                lambda record=record: network_inputs(
+                    record, paper_windows(record, 48, 2), Classification()
+                ),
+            ],
+        }
+        for name, (baseline, ours) in pairs.items():
+            fast = seconds(ours, 5)
+            yield race(
+                name, size, seconds(baseline, 3 if size == 1 else 1), fast, peak_MB=peak_mb(ours)
+            )
+
+
+def networks() -> Rows:
+    """60 epochs at the paper's size and 6 at ten times it, building and compiling included."""
+    import slopecast.neural  # noqa: F401 (neither side pays for the import)
+
+    for size in SIZES:
+        data, settings = lesson(size), Classification(epochs=60 // size, patience=60)
+        for architecture in ("resnet", "mlp"):
+            network, began = getattr(settings, architecture), time.perf_counter()
+            train(new_trainer(data, architecture, network, settings), data, 0, network, settings)
+            ours = time.perf_counter() - began
+            baseline = seconds(partial(plain.keras_fit, data, architecture, settings))
+            yield race(f"{architecture} training", size, baseline, ours)
+
+
+def searches() -> Rows:
+    """20 draws of the MLP in 5 folds: all in turn, or dropping poor ones early on every core."""
+    data, found = lesson(1), {}
+    for drop_early in (True, False):
+        os.environ["LOKY_MAX_CPU_COUNT"] = str(joblib.cpu_count() if drop_early else 1)
+        began = time.perf_counter()
+        _, table = search(
+            data, "mlp", Classification(search=Search(draws=20, drop_early=drop_early))
+        )
+        found[drop_early] = time.perf_counter() - began, table["accuracy"].max()
+    del os.environ["LOKY_MAX_CPU_COUNT"]
+    scores = {"baseline_accuracy": found[False][1], "accuracy": found[True][1]}
+    yield race("Random search", 1, found[False][0], found[True][0], **scores)
+
+
+def _functions(size: int, folder: Path) -> dict[str, Work]:
+    hours, months = hourly(size), monthly(size)
+    hours.readings.to_csv(folder / f"{size}.csv")
+    late_hour, late_month = (each.time[len(each.time) * 7 // 10] for each in (hours, months))
+    return {
+        "read_record, hourly": partial(slopecast.read_record, folder / f"{size}.csv"),
+        "forecast, hourly": partial(slopecast.forecast, hours, 24),
+        "backtest, hourly": partial(slopecast.backtest, hours, late_hour, 24, 24),
+        "backtest, monthly": partial(slopecast.backtest, months, late_month, 3),
+        "backtest des-pso-elm, monthly": partial(
+            slopecast.backtest, months, late_month, 3, model="des-pso-elm"
+        ),
+        "warn, hourly": partial(slopecast.warn, hours, late_hour),
+        "decomposition with hindsight, monthly": partial(
+            decomposition.with_hindsight, months, Decomposition()
+        ),
+        "level threshold, monthly": lambda: triggers.level_threshold(
+            triggers.movement(months), Triggers()
+        ),
+        "span of rain, hourly": lambda: triggers.rain_span(triggers.movement(hours), Triggers()),
+        "K-means states, hourly": lambda: find_states(paper_windows(hours, 48, 2), Clustering()),
+    }
+
+
+def functions() -> Rows:
+    """How each function grows with ten times the readings, on one core."""
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (_functions(size, Path(folder)) for size in SIZES)
+        for name in small:
+            times = [seconds(work[name], 3) for work in (small, large)]
+            peaks = [peak_mb(work[name]) for work in (small, large)]
+            growth = {"time_at_10×": times[1] / times[0], "memory_at_10×": peaks[1] / peaks[0]}
+            yield {"function": name, "seconds": times[0], "peak_MB": peaks[0], **growth}
+    del os.environ["LOKY_MAX_CPU_COUNT"]
+
+
+def default_sites() -> Rows:
+    """`dvc repro --force` on the three simulated sites."""
+    with tempfile.TemporaryDirectory() as name:
+        yield {"command": "slopecast init", **command(Path(name), "slopecast", "init", ".")}
+        yield {"command": "dvc repro --force", **command(Path(name), "dvc", "repro", "--force")}
+
+
+def own_site(size: int = 1) -> Rows:
+    """An hourly site from file to reports, then its outlook after one more day."""
+    readings = hourly(size).readings
+    with tempfile.TemporaryDirectory() as name:
+        study, export = Path(name, "study"), Path(name, "slope.csv")
+        command(Path(name), "slopecast", "init", study)
+        readings.iloc[:-24].to_csv(export)
+        yield {"command": "slopecast add", **command(study, "slopecast", "add", export)}
+        yield {"command": "dvc repro", **command(study, "dvc", "repro")}
+        readings.to_csv(export)
+        command(study, "slopecast", "add", export)
+        yield {
+            "command": "dvc repro outlook@slope",
+            **command(study, "dvc", "repro", "outlook@slope"),
+        }
+
+
+PARTS = {
+    "methods": methods,
+    "functions": functions,
+    "networks": networks,
+    "search": searches,
+    "default-sites": default_sites,
+    "own-site": own_site,
+    "own-site-10x": partial(own_site, 10),
+}
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or PARTS:
+        print(f"## {part}\n\n{as_markdown(pd.DataFrame(PARTS[part]()))}\n", flush=True)

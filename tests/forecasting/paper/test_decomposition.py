@@ -1,0 +1,76 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from slopecast.errors import TooShort
+from slopecast.forecasting.paper.decomposition import (
+    as_they_stood,
+    decompose,
+    denoise,
+    with_hindsight,
+)
+from slopecast.forecasting.paper.settings import Decomposition
+from slopecast.records.record import Record
+
+DEFAULTS = Decomposition()
+
+
+def planted(count, noise=1.0):
+    month = np.arange(count)
+    trend, cycle = 8.0 * month + 0.01 * month**2, 20 * np.sin(2 * np.pi * month / 12)
+    return trend, cycle, trend + cycle + np.random.default_rng(0).normal(0, noise, count)
+
+
+def monthly(values):
+    time = pd.date_range("1950-01", periods=len(values), freq="MS", name="time")
+    return Record(pd.DataFrame({"displacement_mm": values}, time))
+
+
+@pytest.mark.parametrize("count", [120, 121, 601])
+def test_recovers_a_planted_trend_and_cycle(count):
+    trend, cycle, values = planted(count)
+    parts = with_hindsight(monthly(values), DEFAULTS)
+    inner = slice(12, -12)
+    assert np.abs(parts["trend_mm"] - trend).iloc[inner].max() < 4
+    assert np.corrcoef(parts["periodic_mm"].iloc[inner], cycle[inner])[0, 1] > 0.99
+    np.testing.assert_allclose(parts.sum(axis=1), values, atol=1e-9)
+
+
+def test_the_newest_reading_of_an_odd_series_counts():
+    *_, values = planted(121)
+    moved = values + 50 * (np.arange(121) == 120)
+    before, after = decompose(values, DEFAULTS)[-1], decompose(moved, DEFAULTS)[-1]
+    assert after[0] > before[0] + 0.5
+    assert after.sum() == pytest.approx(moved[-1])
+
+
+@pytest.mark.parametrize("slope", [0.0, 8.0])
+def test_a_line_is_all_trend_up_to_its_end(slope):
+    line = slope * np.arange(60)
+    np.testing.assert_allclose(decompose(line, DEFAULTS), np.outer(line, [1, 0, 0]), atol=1e-6)
+
+
+def test_denoising_comes_closer_to_the_truth():
+    trend, cycle, values = planted(240, noise=5)
+    assert np.std(denoise(values, DEFAULTS) - trend - cycle) < 0.8 * np.std(values - trend - cycle)
+
+
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@given(st.integers(9, 90), st.sampled_from([0.001, 10.0]), st.floats(-1e3, 1e3))
+def test_units_and_zero_change_nothing_else(count, scale, zero):
+    *_, values = planted(count)
+    converted = (decompose(scale * values + zero, DEFAULTS) - [zero, 0, 0]) / scale
+    np.testing.assert_allclose(converted, decompose(values, DEFAULTS), atol=1e-4)
+
+
+def test_a_forward_row_is_the_end_of_a_decomposition_cut_there():
+    *_, values = planted(40)
+    stood = as_they_stood(monthly(values), DEFAULTS)
+    np.testing.assert_allclose(stood.iloc[30], decompose(values[:31], DEFAULTS)[-1])
+
+
+def test_too_few_readings_are_named():
+    with pytest.raises(TooShort, match="8 readings, not 5"):
+        as_they_stood(monthly(np.arange(5.0)), DEFAULTS)

@@ -1,0 +1,10 @@
+import subprocess
+import sys
+
+
+def test_the_public_names_load_no_heavy_library():
+    program = (
+        "import sys; from slopecast import *;"
+        "print({'tensorflow', 'pyswarms', 'matplotlib', 'dvc', 'torch'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

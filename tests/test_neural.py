@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from slopecast.neural import Convolution, Trainer, keras
+
+RNG = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("strides", [1, 2])
+@pytest.mark.parametrize("length", [1, 8, 15])
+def test_the_convolution_is_keras_conv1d(length, strides):
+    signal = RNG.normal(size=(4, length, 3)).astype("float32")
+    theirs = keras.layers.Conv1D(5, 3, strides, "same", bias_initializer="random_normal")
+    expected, ours = theirs(signal), Convolution(5, strides)
+    ours(signal)
+    ours.set_weights(theirs.get_weights())
+    np.testing.assert_allclose(ours(signal), expected, atol=1e-5)
+
+
+def line():
+    model = keras.Sequential([keras.Input((3,)), keras.layers.Dense(1)])
+    return model, keras.optimizers.Adam(0.05), keras.losses.MeanSquaredError()
+
+
+def test_an_epoch_is_keras_fit_on_the_same_batches():
+    inputs, targets = RNG.normal(size=(96, 3)), RNG.normal(size=(96, 1))
+    trainer = Trainer(*line(), seed=7)
+    untrained = trainer.model.get_weights()
+    trainer.fit(inputs, targets, lambda: 0.0, batch_size=32, epochs=1, patience=1)
+    model, optimizer, loss = line()
+    model.set_weights(untrained)
+    model.compile(optimizer, loss)
+    order = np.random.default_rng(7).permutation(96)
+    model.fit(inputs[order], targets[order], batch_size=32, shuffle=False, verbose=0)
+    np.testing.assert_allclose(trainer.predict(inputs), model(inputs), atol=1e-5)
+
+
+def test_training_slows_and_then_stops_without_progress():
+    trainer, errors = Trainer(*line(), seed=7), iter([3, 2, *[5] * 50])
+    seen = trainer.fit(
+        np.ones((8, 3)),
+        np.ones((8, 1)),
+        errors.__next__,
+        batch_size=4,
+        epochs=50,
+        patience=6,
+    )
+    assert len(seen) == 8
+    assert float(trainer.optimizer.learning_rate) == pytest.approx(0.05 / 4)
+
+
+def test_the_seed_alone_decides_weights_and_dropout():
+    def dropped_out(seed):
+        layers = keras.layers
+        model = keras.Sequential(
+            [keras.Input((4, 2)), layers.GRU(8), layers.Dropout(0.5), layers.Dense(3)]
+        )
+        Trainer(model, *line()[1:], seed)
+        return model(np.ones((5, 4, 2)), training=True).numpy()
+
+    np.testing.assert_array_equal(dropped_out(1), dropped_out(1))
+    assert not np.allclose(dropped_out(1), dropped_out(2))

@@ -1,0 +1,57 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from slopecast.errors import TooShort
+from slopecast.records.record import Record
+from slopecast.warning.paper.scores import agreement
+from slopecast.warning.paper.settings import Clustering
+from slopecast.warning.paper.states import find_states
+from slopecast.warning.paper.windows import paper_windows
+
+
+def hourly(speeds):
+    time = pd.date_range("2020-01-01", periods=len(speeds), freq="h", name="time")
+    return Record(pd.DataFrame({"displacement_mm": np.cumsum(speeds) / 24}, time))
+
+
+def test_planted_speeds_become_ordered_states_in_mm_per_day():
+    windows = paper_windows(hourly(np.repeat([20.0, 0, 30, 10], 2000)), 48, 2)
+    states = find_states(windows, Clustering(states=4))
+    np.testing.assert_allclose(states.centroids["velocity_mm_per_day"], [0, 10, 20, 30], atol=0.2)
+    assert states.state.iloc[[1000, 3000, 5000, 7000]].tolist() == [2, 0, 3, 1]
+
+
+def test_the_elbow_finds_three_planted_speeds():
+    windows = paper_windows(hourly(np.repeat([0.0, 10, 20], 2000)), 48, 2)
+    assert find_states(windows, Clustering()).centroids["level"].tolist() == [0, 2, 3]
+
+
+def test_acceleration_is_in_mm_per_day_squared():
+    windows = paper_windows(hourly(3 * np.arange(500) / 24), 48, 2)
+    states = find_states(windows, Clustering(acceleration=True))
+    np.testing.assert_allclose(states.centroids["acceleration_mm_per_day2"], 3)
+
+
+@pytest.mark.parametrize(
+    ("count", "cause"), [(60, "30 training windows"), (500, "different velocities")]
+)
+def test_a_record_without_states_says_why(count, cause):
+    with pytest.raises(TooShort, match=cause):
+        find_states(paper_windows(hourly(np.zeros(count)), 48, 2), Clustering())
+
+
+def test_agreement_matches_scikit_learn_over_the_states_that_occur():
+    from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
+
+    rng = np.random.default_rng(0)
+    truth, guess = rng.choice([0, 1, 3], 200), rng.choice([0, 1, 2], 200)
+    ours = agreement(pd.DataFrame(confusion_matrix(truth, guess)))
+    precision, recall, *_ = precision_recall_fscore_support(
+        truth, guess, labels=[0, 1, 3], average="macro", zero_division=0
+    )
+    assert list(ours.values()) == pytest.approx([np.mean(truth == guess), precision, recall])
+
+
+def test_no_test_windows_give_no_score_rather_than_zero():
+    assert np.isnan(list(agreement(pd.DataFrame(np.zeros((3, 3), int))).values())).all()
