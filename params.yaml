@@ -49,9 +49,9 @@ periodic:
   seed: 0
 
 rivals:
-  swarm:  # LSSVM's
-    particles: 30
-    iterations: 60
+  swarm:  # LSSVM's, which has only two numbers to find
+    particles: 15
+    iterations: 20
     inertia: 0.729
     cognitive: 1.494
     social: 1.494

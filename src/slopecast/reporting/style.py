@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 from noto_cjk_sans_otc import FONT_PATH
 
 from slopecast.records.record import Record
@@ -40,7 +41,7 @@ mpl.rcParams.update(
     {
         "axes.grid": True,
         "axes.axisbelow": True,
-        "axes.prop_cycle": mpl.cycler(color=[BLUE, ORANGE, GREEN, PINK, SKY, RED]),
+        "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PINK, SKY, RED]),
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlelocation": "left",

@@ -30,7 +30,7 @@ TABLE_1 = pd.DataFrame(
         ("des-cnn-gru", "test", 2.708, 2.350, 0.002, 0.961),
         ("des-cnn-gru", "all", 2.409, 1.811, 0.015, 1.000),
     ],
-    columns=["model", "span", "rmse_mm", "mae_mm", "mape", "r2"],
+    columns=["model", "span", "rmse_mm", "mae_mm", "MAPE as printed", "R² as printed"],
 ).set_index(["model", "span"])
 """Zhu et al. (2022), Table 1, as printed. It is for Baijiabao ZG324, whose data are not public."""
 

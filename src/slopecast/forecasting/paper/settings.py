@@ -13,9 +13,9 @@ class Decomposition(Section):
 
     wavelet: str = "db4"
     wavelet_levels: NonNegativeInt = 1
-    modes: int = Field(3, ge=2, le=10)
+    modes: int = Field(default=3, ge=2, le=10)
     bandwidth_penalty: PositiveFloat = 2000.0
-    window: int = Field(240, ge=24, le=2000)
+    window: int = Field(default=240, ge=24, le=2000)
 
     @field_validator("wavelet")
     @classmethod
@@ -28,26 +28,26 @@ class Decomposition(Section):
 class Trend(Section):
     """Double exponential smoothing. A weight left as None is fitted."""
 
-    alpha: float | None = Field(None, ge=0, le=1)
-    gamma: float | None = Field(None, ge=0, le=1)
+    alpha: float | None = Field(default=None, ge=0, le=1)
+    gamma: float | None = Field(default=None, ge=0, le=1)
 
 
 class Training(Section):
     """What the three hybrids share."""
 
     target: Literal["change", "level"] = "change"
-    horizon: int = Field(3, ge=1, le=366)
+    horizon: int = Field(default=3, ge=1, le=366)
     refit_every: PositiveInt = 12
-    history: int = Field(500, ge=12, le=2000)
-    validation_share: float = Field(0.25, gt=0, le=0.5)
+    history: int = Field(default=500, ge=12, le=2000)
+    validation_share: float = Field(default=0.25, gt=0, le=0.5)
 
 
 class Swarm(Section):
     """Particle swarm optimisation, with Clerc and Kennedy's constriction values."""
 
-    particles: int = Field(30, ge=2)
+    particles: int = Field(default=30, ge=2)
     iterations: PositiveInt = 60
-    inertia: float = Field(0.729, ge=0, lt=1)
+    inertia: float = Field(default=0.729, ge=0, lt=1)
     cognitive: PositiveFloat = 1.494
     social: PositiveFloat = 1.494
 
@@ -64,8 +64,8 @@ class Periodic(Section):
 class Rivals(Section):
     """LSSVM, tuned by a swarm, and CNN-GRU, tuned over its widths and epochs."""
 
-    swarm: Swarm = Swarm()
-    widths: tuple[PositiveInt, ...] = Field((8, 32), min_length=1)
+    swarm: Swarm = Swarm(particles=15, iterations=20)
+    widths: tuple[PositiveInt, ...] = Field(default=(8, 32), min_length=1)
     epochs: PositiveInt = 400
     patience: PositiveInt = 60
     learning_rate: PositiveFloat = 0.01
@@ -75,7 +75,7 @@ class Rivals(Section):
 class Triggers(Section):
     """The search for a level threshold and for the span of rain."""
 
-    resamples: int = Field(499, ge=19)
-    significance: float = Field(0.05, gt=0, lt=1)
-    longest_rain_days: int = Field(90, ge=2)
+    resamples: int = Field(default=499, ge=19)
+    significance: float = Field(default=0.05, gt=0, lt=1)
+    longest_rain_days: int = Field(default=90, ge=2)
     seed: NonNegativeInt = 0

@@ -16,6 +16,7 @@ from slopecast.forecasting.task import Model
 from slopecast.records.record import Record
 
 DRIVERS = ("unknown", "observed")
+MOST_ORIGINS = 150
 Backtests = dict[str, dict[str, pd.DataFrame]]
 """`backtest` frames by what is known of the drivers, then by model."""
 
@@ -77,12 +78,13 @@ def side_by_side(record: Record, trial: Trial, forward: Backtests | None = None)
 def _over_test_span(
     record: Record, span: pd.Series, horizon: int, models: Mapping[str, str | Model]
 ) -> Backtests:
-    """Every origin from the eve of the test span. A model with no forecast is left out."""
+    """Spaced origins from the eve of the test span. A model with no forecast is left out."""
+    step = -(-int((span == "test").sum()) // MOST_ORIGINS)
     start = span.index[span != "test"][-1]
     runs: Backtests = {drivers: {} for drivers in DRIVERS}
     for drivers in DRIVERS:
         for name, model in models.items():
-            rows = backtest(record, start, horizon, model=model, drivers=drivers)
+            rows = backtest(record, start, horizon, step, model, drivers)
             if rows["forecast_mm"].notna().any():
                 runs[drivers][name] = rows
     return runs

@@ -15,8 +15,8 @@ class Clustering(Section):
 
     step: PositiveInt = 2
     acceleration: bool = False
-    states: int | None = Field(None, ge=2, le=12)
-    most_states: int = Field(10, ge=3, le=12)
+    states: int | None = Field(default=None, ge=2, le=12)
+    most_states: int = Field(default=10, ge=3, le=12)
     seed: NonNegativeInt = 0
 
 
@@ -33,7 +33,7 @@ class Search(Section):
     """Random search. With no draws, the networks are used as set."""
 
     draws: NonNegativeInt = 0
-    folds: int = Field(5, ge=2, le=10)
+    folds: int = Field(default=5, ge=2, le=10)
     drop_early: bool = True
 
 
@@ -42,12 +42,12 @@ class Classification(Section):
 
     changes: Literal["latest", "first"] = "latest"
     changes_from: Literal["previous", "start"] = "previous"
-    grey_resolution: float = Field(0.5, gt=0, le=1)
-    grey_minimum: float = Field(0.6, ge=0, lt=1)
-    test_share: float = Field(0.3, gt=0, lt=1)
+    grey_resolution: float = Field(default=0.5, gt=0, le=1)
+    grey_minimum: float = Field(default=0.6, ge=0, lt=1)
+    test_share: float = Field(default=0.3, gt=0, lt=1)
     epochs: PositiveInt = 300
     patience: PositiveInt = 45
-    dropout: float = Field(0.5, ge=0, lt=1)
+    dropout: float = Field(default=0.5, ge=0, lt=1)
     resnet: Network = Network(depth=4, learning_rate=0.01)
     mlp: Network = Network(depth=3, learning_rate=0.01)
     lenet: Network = Network(depth=5, learning_rate=0.001)

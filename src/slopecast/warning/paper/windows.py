@@ -45,8 +45,8 @@ def forward_windows(record: Record, size: int, step: int, train_until: pd.Timest
 
 def random_split(windows: Windows, test_share: float, seed: int) -> tuple[pd.Index, pd.Index]:
     """Training and test windows as the paper is assumed to draw them: overlapping, at random."""
-    tested = np.random.default_rng(seed).permutation(len(windows.sampled))
-    tested = tested < test_share * len(tested)
+    count = len(windows.sampled)
+    tested = np.random.default_rng(seed).permutation(count) < test_share * count
     return windows.sampled[~tested], windows.sampled[tested]
 
 
