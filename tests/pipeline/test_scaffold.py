@@ -16,6 +16,7 @@ def test_a_study_is_committed_and_depends_on_no_source(tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(tmp_path / "none"))
     folder = init(tmp_path / "my slope")
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=folder) == b""
+    assert subprocess.check_output(["git", "config", "user.email"], cwd=folder).strip()
     assert "src/" not in (folder / "dvc.yaml").read_text()
     assert Study(folder).stages.keys() == Study(ROOT).stages.keys()
     assert Study(folder).sites("record") == Study(ROOT).sites("record")

@@ -22,6 +22,9 @@ STUDY_FILES = (
 )
 """`pyproject.toml` packs the same files into the wheel."""
 
+STAND_IN_AUTHOR = {"user.name": "slopecast", "user.email": "slopecast@localhost"}
+"""For a user whom git does not know yet: `dvc exp` stops without an author."""
+
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments."""
@@ -31,6 +34,8 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 def run(namespace: argparse.Namespace) -> None:
     """Make the study and say what comes next."""
     init(namespace.folder)
+    if _git(namespace.folder, "config", "user.name").stdout.strip() == STAND_IN_AUTHOR["user.name"]:
+        print("Git does not know you; set user.name and user.email in the study with `git config`.")
     print(f"Made a study. Next:\n\n    cd {shlex.quote(str(namespace.folder))}")
     print("    slopecast add FILE    # without this, the simulated sites run\n    dvc repro")
 
@@ -69,14 +74,16 @@ def _template() -> Path:
     return packed if packed.is_dir() else Path(__file__).parents[3]
 
 
-def _first_commit(folder: Path, names: list[Path]) -> None:
-    def git(*words: str | Path) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(["git", "-C", folder, *words], capture_output=True, text=True)
+def _git(folder: Path, *words: str | Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(["git", "-C", folder, *words], capture_output=True, text=True)
 
-    git("init")
-    known = git("var", "GIT_COMMITTER_IDENT").returncode == 0
-    author = () if known else ("-c", "user.name=slopecast", "-c", "user.email=slopecast@localhost")
-    for words in (("add", "--force", *names), (*author, "commit", "-m", "Start the study")):
-        if (done := git(*words)).returncode:
+
+def _first_commit(folder: Path, names: list[Path]) -> None:
+    _git(folder, "init")
+    for key, value in STAND_IN_AUTHOR.items():
+        if not _git(folder, "config", key).stdout.strip():
+            _git(folder, "config", key, value)
+    for words in (("add", "--force", *names), ("commit", "-m", "Start the study")):
+        if (done := _git(folder, *words)).returncode:
             cause = " ".join(done.stderr.split())
             raise SlopecastError(f"{folder}: the files are made, but git says: {cause}")

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -44,6 +44,7 @@ class Table:
     units: dict[str, str | None]
     """Each column's unit, from its header or a row of units."""
     sheet: str | None = None
+    """Its sheet, where there was a choice."""
 
     def sample(self, column: str) -> list[str]:
         """A column's first filled cells, as text."""
@@ -79,6 +80,8 @@ def read_table(path: Path, sheet: str | None, key: str, suits: Callable[[Table],
         raise SlopecastError(f"cannot be read ({error.strerror or error})") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError):
         raise SlopecastError("is damaged, cut off, locked or not a workbook") from None
+    if len(tables) == 1:
+        return replace(tables[0], sheet=sheet)
     tables = [table for table in tables if suits(table)] or tables
     if len(tables) > 1:
         names = listing([str(table.sheet) for table in tables])
