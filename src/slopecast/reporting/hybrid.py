@@ -57,6 +57,7 @@ def tuning_figure(record: Record, runs: Mapping[str, PaperRun]) -> Figure:
     figure, axes = panels(record, "tuning, paper protocol", 1, len(runs), height=2.8, sharey=True)
     for axis, (name, run) in zip(axes, runs.items(), strict=True):
         axis.step(np.arange(len(run.progress)) + 1, run.progress, color=COLOURS[name], where="post")
+        axis.locator_params("x", integer=True)
         axis.set(title=name, xlabel="Epoch" if name == "des-cnn-gru" else "Iteration of the swarm")
     axes[0].set(ylabel="Best validation RMSE (mm)", ylim=(0, None))
     return figure

@@ -48,8 +48,9 @@ def ranking(scores: pd.DataFrame) -> str:
     """Whether paper 1's winner comes first of the three hybrids, under each protocol."""
     hybrids = scores.filter(like="des-", axis="index")
     paper, forward = (hybrids[f"{name}_rmse_mm"].idxmin() for name in ("paper", "forward_unknown"))
+    wins = [paper, forward].count("des-pso-elm")
     holds = {2: "holds under both", 1: "holds under only one", 0: "holds under neither"}
     return (
-        f"Of the three hybrids, `{paper}` is best under the paper protocol and `{forward}` forward. "
-        f"The paper's choice of `des-pso-elm` {holds[[paper, forward].count('des-pso-elm')]}."
+        f"Of the three hybrids, `{paper}` is best under the paper protocol and `{forward}` "
+        f"forward. The paper's choice of `des-pso-elm` {holds[wins]}."
     )

@@ -8,7 +8,8 @@ from slopecast.records.record import Record
 from slopecast.warning.paper.classify import classify, dataset
 from slopecast.warning.paper.settings import Architecture, Classification, Clustering
 from slopecast.warning.paper.states import States, find_states
-from slopecast.warning.paper.windows import forward_windows, usual_window
+from slopecast.warning.paper.windows import forward_windows
+from slopecast.warning.velocity import usual_window
 
 
 @dataclass(frozen=True)
