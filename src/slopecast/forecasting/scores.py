@@ -64,10 +64,10 @@ def score(
     `coverage` and `interval_score_mm`.
     """
     groups = shared_targets(record, backtests).groupby(["model", by] if by else "model", sort=False)
-    return groups.apply(summarise, include_groups=False).astype({"targets": int})
+    return groups.apply(_summarise, include_groups=False).astype({"targets": int})
 
 
-def summarise(rows: pd.DataFrame) -> pd.Series:
+def _summarise(rows: pd.DataFrame) -> pd.Series:
     """The scores of one model's rows of `shared_targets`."""
     scores = accuracy(rows["observed_mm"], rows["forecast_mm"])
     persistence_rmse = np.sqrt((rows["moved_mm"] ** 2).mean())

@@ -3,6 +3,7 @@
 import numpy as np
 
 from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
+from slopecast.records.record import MONTH
 
 STIFFNESS = 100.0
 """About how many independent trials it takes to outweigh the prior weights."""
@@ -23,21 +24,24 @@ def blend(
 
     δ is a ridge regression of past errors on the parts. One is learned for rest and one for
     motion, so that years of rest do not teach the model to ignore speed. Errors count relative to
-    the movement expected, and no single one counts for much. Leads near each other share a δ.
+    the movement expected, and no single one counts for much. δ is learned at a few leads
+    and interpolated between them.
     """
     first = (parts * prior).sum(axis=2)
     learned = np.unique(np.geomspace(1, task.horizon, LEARNED_LEADS).round().astype(int))
-    nearest = learned[np.abs(np.log(task.leads[:, None] / learned)).argmin(axis=1)]
     correction = np.zeros_like(first)
+    # A logger at rest records the habits of its instrument, which are safe to learn quickly.
+    ease_at_rest = np.sqrt(np.clip(task.record.interval / MONTH, 1e-3, 1))
     for lead in learned:
         pace, rest = np.abs(first[:, lead - 1]), MOVING_SIGMAS * noise_mm
         rows = np.column_stack([parts[:, lead - 1], (moved_mm - first)[:, lead - 1]])
         rows = (rows / (rest + pace)[:, None]).clip(-LARGEST_SCALED, LARGEST_SCALED)
         moving = np.nan_to_num(pace**2 / (pace**2 + rest**2))
         due, stiffness = task.trials_due(trials, lead), STIFFNESS * max(1, lead / task.stride)
-        for share in (moving, 1 - moving):
-            change = share[:, None] * _ridge(rows[trials], share[trials], due, stiffness)
-            correction[:, nearest == lead] += (parts[:, nearest == lead] * change[:, None]).sum(2)
+        reach = np.interp(task.leads, learned, learned == lead)
+        for share, ease in ((moving, 1), (1 - moving, ease_at_rest)):
+            change = share[:, None] * _ridge(rows[trials], share[trials], due, stiffness * ease)
+            correction += reach * np.einsum("olp,op->ol", parts, change)
     return first + correction
 
 

@@ -12,12 +12,15 @@ NEAR_WEIGHTS = {
     "reading": 1.0,
     "latest speed": 0.8,
     "recent speed": 0.2,
-    "shower": 0.25,
+    "shower": 0.3,
     "wet spell": 0.45,
 }
 FAR_WEIGHTS = {"season": 0.35, "response": 0.35, "lesser pattern": 0.3, "survey": 0.4}
 """The weights before a record has taught any. A part that is not named starts at zero."""
-HANDOVER_DAYS = 18
+HANDOVER_DAYS = 50
+"""The lead at which the two sets count equally."""
+STALE_DAYS = 14
+"""Readings much further apart than this say little about the present speed."""
 
 
 def default(task: Task) -> np.ndarray:
@@ -37,8 +40,9 @@ def default(task: Task) -> np.ndarray:
 
 
 def _prior(task: Task, names: list[str]) -> np.ndarray:
-    near = np.exp(-((task.leads[:, None] * task.record.interval_days / HANDOVER_DAYS) ** 3))
-    weights = np.array(
-        [[each.get(name, 0) for name in names] for each in (NEAR_WEIGHTS, FAR_WEIGHTS)]
-    )
-    return near * weights[0] + (1 - near) * weights[1]
+    """The weights by lead and part."""
+    days = task.record.interval_days
+    fresh = np.exp(-((days / STALE_DAYS) ** 2))
+    near = fresh / (1 + (task.leads[:, None] * days / HANDOVER_DAYS) ** 2)
+    first, last = ([each.get(name, 0) for name in names] for each in (NEAR_WEIGHTS, FAR_WEIGHTS))
+    return near * first + (1 - near) * last

@@ -18,7 +18,6 @@ DRY_FLOOR = 0.7
 """Stored rain is compared after adding this share of the mean rain, so drizzle changes little."""
 RECENT_WEIGHTS = 0.75 ** np.arange(12)[::-1]
 """For the last days or surveys, when they are compared with the pattern."""
-GAIN_EXPONENT = 0.5
 GAIN_DAYS = 200
 
 
@@ -62,7 +61,7 @@ class Slope:
         floor = DRY_FLOOR * self._now(pd.Series(self.rain.past).expanding().mean())
 
         def extra(store: Course) -> np.ndarray:
-            lately = self._lately(store.past, 3)
+            lately = self._lately(store.past, 6)
             return (speed * np.log((store.future + floor) / (lately + floor))).cumsum(axis=1)
 
         stores = {"shower": 1, "wet spell": 12}
@@ -82,23 +81,26 @@ class Slope:
         season = np.where(np.isnan(season), self._fading(self.recent), season)
         water = np.where(np.isnan(water), season, water)
         miss = self.day * (season_miss + water_miss) / 2
+        season, water = season.cumsum(axis=1), water.cumsum(axis=1)
         return {
-            "season": season.cumsum(axis=1),
-            "response": water.cumsum(axis=1),
-            "lesser pattern": np.minimum(season.cumsum(axis=1), water.cumsum(axis=1)),
+            "season": season,
+            "response": water,
+            "lesser pattern": np.minimum(season, water),
+            "disagreement": 3 * (season - water),  # enlarged, so that its weight is learned sooner
             "survey": -miss.clip(-2 * self.noise, 2 * self.noise),
         }
 
     def _scaled(self, pattern: np.ndarray, measured: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The pattern's future speeds times a fading gain, and its miss of the last speed.
 
-        The gain is the root of recent movement over the pattern's, both padded against noise.
+        The gain is recent movement over the pattern's, both padded against noise. Above one it is
+        the root of that: a slowing tends to last, and a surge to pass.
         """
         past, future = np.hsplit(pattern, [len(RECENT_WEIGHTS)])
         past, measured = np.where(np.isnan(past + measured), 0, [past, measured])
         padding = 0.3 * np.abs(past).mean(axis=1, keepdims=True) + 2 * self.noise / self.day
         actual, expected = (np.array([measured, past]) @ RECENT_WEIGHTS[:, None]).clip(0) + padding
-        gain = (actual / expected) ** GAIN_EXPONENT
+        gain = np.minimum(actual / expected, np.sqrt(actual / expected))
         fade = np.exp((1 - self.task.leads) * self.task.record.interval_days / GAIN_DAYS)
         return future * gain**fade, measured[:, -1:] - gain * past[:, -1:]
 

@@ -96,7 +96,7 @@ def _inputs(task: Task, rain: Course | None, level: Course | None) -> tuple[Cour
     wet += [store.delayed(task) for store in wet[:1]]
     falls = [level.drawdown(task, days) for days in DRAWDOWN_DAYS] if level else []
     falls += [level, falls[0].delayed(task)] if level else []
-    angle = 2 * np.pi * task.time.dayofyear.to_numpy() / 365.25
+    angle = 2 * np.pi * task.time.day_of_year.to_numpy() / 365.25
     waves = [wave(k * angle) for k in range(1, HARMONICS + 1) for wave in (np.sin, np.cos)]
     calendar = [Course(wave[: len(task.record.time)], wave[task.targets]) for wave in waves]
     past, future = (np.stack(part, -1) for part in zip(*wet, *falls, *calendar, strict=True))

@@ -1,0 +1,65 @@
+"""The forecast from the last reading, with its scenarios and its track record."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+
+import pandas as pd
+
+from slopecast.errors import TooShort
+from slopecast.forecasting.backtest import backtest, forecast
+from slopecast.forecasting.models import BASELINES
+from slopecast.forecasting.scenarios import seasons
+from slopecast.records.record import DAY, MONTH, Record
+
+FEWEST_READINGS = 5
+MOST_ORIGINS = 500
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What the default model expects next."""
+
+    expected: pd.DataFrame
+    """The frame of `forecast`, with rain and level unknown."""
+    scenarios: dict[str, pd.DataFrame]
+    """The same under each plan, and for dry, usual and wet weather where past years allow."""
+    past: dict[str, pd.DataFrame]
+    """Backtests of the model and the baselines."""
+
+
+def outlook(
+    record: Record,
+    horizon: int | None = None,
+    plans: Mapping[str, pd.DataFrame | str | PathLike] | None = None,
+) -> Outlook:
+    """Look `horizon` intervals ahead, also under each named file or frame of `plans`."""
+    if record.displacement.count() < FEWEST_READINGS:
+        raise TooShort(f"a forecast with intervals needs {FEWEST_READINGS} readings")
+    horizon = usual_horizon(record) if horizon is None else horizon
+    futures = dict(plans or {})
+    with suppress(TooShort):
+        futures = seasons(record, horizon) | futures
+    return Outlook(
+        forecast(record, horizon),
+        {name: forecast(record, horizon, scenario=each) for name, each in futures.items()},
+        rehearse(record, horizon, ("default", *BASELINES)),
+    )
+
+
+def usual_horizon(record: Record) -> int:
+    """Six surveys, seven daily or weekly readings, two days of hourly ones, or 60 faster ones."""
+    if record.interval >= DAY:
+        return 6 if record.interval >= MONTH else 7
+    return min(record.steps(2 * DAY), 60)
+
+
+def rehearse(
+    record: Record, horizon: int, models: Iterable[str], drivers: str = "unknown"
+) -> dict[str, pd.DataFrame]:
+    """Each model's backtest over the later half of the readings, from at most 500 origins."""
+    read = record.displacement.dropna().index
+    start = read[len(read) // 2]
+    step = -(-len(record.displacement.loc[start:]) // MOST_ORIGINS)
+    return {name: backtest(record, start, horizon, step, name, drivers) for name in models}

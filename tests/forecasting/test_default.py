@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import PoissonRegressor
+
+from slopecast.forecasting import task as tasks
+from slopecast.forecasting.backtest import backtest, forecast
+from slopecast.forecasting.default import blend
+from slopecast.forecasting.default.cycles import Season, daily_cycle
+from slopecast.forecasting.default.response import fit_log_link
+from slopecast.forecasting.default.trend import AGILE
+from slopecast.forecasting.default.water import driver
+from slopecast.forecasting.models import BASELINES
+from slopecast.forecasting.scores import score
+from slopecast.forecasting.task import Task, from_last_reading
+from slopecast.records.read import read_record
+from slopecast.records.simulate import reservoir_slope
+
+
+def noise(count, sigma=1.0):
+    return np.random.default_rng(0).normal(0, sigma, count)
+
+
+@pytest.mark.parametrize(("freq", "count"), [("MS", 60), ("D", 500), ("s", 300)])
+def test_steady_creep_goes_on(freq, count, make_record):
+    rows = forecast(make_record(2.0 * np.arange(count), freq), 6)
+    np.testing.assert_allclose(rows["forecast_mm"] - 2 * (count - 1), 2 * rows["lead"], rtol=0.02)
+
+
+def test_a_yearly_step_is_forecast_in_its_month(make_record):
+    increments = np.tile([2, 2, 2, 2, 2, 30, 60, 2, 2, 2, 2, 2.0], 7)
+    rows = forecast(make_record(increments.cumsum(), "MS"), 12)
+    moves = np.diff(rows["forecast_mm"], prepend=increments.sum())
+    np.testing.assert_allclose(moves, increments[:12], atol=5)
+
+
+def over_best_baseline(record, lead):
+    start = record.time[len(record.time) // 2]
+    runs = {name: backtest(record, start, lead, lead, name) for name in ("default", *BASELINES)}
+    rmse = score(record, runs)["rmse_mm"]
+    return rmse["default"] / rmse[list(BASELINES)].min()
+
+
+def test_it_beats_the_best_baseline_on_simulated_slopes(slopes):
+    assert np.mean([over_best_baseline(reservoir_slope(seed), 1) for seed in range(5)]) < 1
+    assert over_best_baseline(slopes["hourly"], 7) < 1
+
+
+def test_knowing_the_rain_helps(slopes):
+    record = slopes["daily"]
+    runs = {d: backtest(record, "2020-04-01", 7, drivers=d) for d in ("unknown", "observed")}
+    assert score(record, runs)["rmse_mm"].idxmin() == "observed"
+
+
+def test_it_beats_every_baseline_at_bazimen(field_data):
+    keys = {"displacement_column": "ZG110_mm", "level_column": "rwl_mean_m"}
+    record = read_record(field_data / "bazimen" / "both_stations.csv", **keys)
+    runs = {name: backtest(record, "2009-12-01", model=name) for name in ("default", *BASELINES)}
+    rmse = score(record, runs)["rmse_mm"]
+    assert rmse[list(BASELINES)].tolist() == pytest.approx([28.3, 24.1, 16.9], abs=0.05)
+    assert rmse.idxmin() == "default"
+
+
+def test_the_filter_takes_an_offset_for_no_speed_but_follows_a_surge():
+    still, sigma = noise(100), np.ones(110)
+    offset = AGILE.run(np.r_[still, np.full(10, 40)], sigma)
+    surge = AGILE.run(np.r_[still, 40 * np.arange(1, 11)], sigma)
+    assert np.abs(offset[100:, 1]).max() < 3
+    assert surge[104, 1] == pytest.approx(40, rel=0.15)
+
+
+def test_one_exceptional_year_does_not_become_the_season(make_record):
+    values = np.tile(np.arange(12.0), 5)
+    values[42] = 600
+    task = from_last_reading(make_record(values, "MS"), 12)
+    usual = Season(task, values, 2).at(task.targets, task.origins[:, None])[0]
+    np.testing.assert_allclose(np.delete(usual, 6), np.delete(np.arange(12), 6))
+    assert 6 < usual[6] < 9
+
+
+def test_the_daily_cycle_is_recovered(make_record):
+    hours = np.arange(24 * 41)
+    cycle = 3 * np.sin(2 * np.pi * hours / 24)
+    record = make_record((cycle + 0.1 * hours + noise(len(hours), 0.3))[:-24], "h")
+    np.testing.assert_allclose(
+        daily_cycle(from_last_reading(record, 24))[1][0], cycle[-24:], atol=0.3
+    )
+
+
+def test_missing_rain_is_the_usual_rain_and_not_zero(make_record):
+    rain = np.tile(np.arange(12.0), 3)
+    record = make_record(np.arange(36), "MS", rain_mm=np.where(np.arange(36) == 30, np.nan, rain))
+    course = driver(from_last_reading(record, 4), "rain_mm")
+    np.testing.assert_allclose(course.past, rain)
+    np.testing.assert_allclose(course.future, [rain[:4]])
+
+
+def test_the_log_link_fit_agrees_with_scikit_learn():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(300, 2))
+    y = np.exp(x @ [0.5, -0.3] - 0.17) + rng.normal(0, 0.03, 300)
+    beta = fit_log_link(np.column_stack([np.ones(300), x]), y, np.zeros(3), 6.0)
+    reference = PoissonRegressor(alpha=6 / 300).fit(x, y)
+    np.testing.assert_allclose(beta, [reference.intercept_, *reference.coef_], atol=2e-3)
+
+
+def test_the_blend_learns_a_planted_weight(make_record):
+    task = Task(make_record(np.zeros(3000)), np.arange(3000), 1, 0)
+    parts = noise(6000).reshape(3000, 1, 2)
+    moved = parts @ [0.4, 0.7]
+    answer = blend.blend(
+        task, np.full(3000, True), parts, np.array([[1.0, 0]]), moved, np.full(3000, 0.2)
+    )
+    assert answer[0] == parts[0, :, 0]
+    np.testing.assert_allclose(answer[-200:], moved[-200:], atol=0.3)
+
+
+def test_a_long_record_is_forecast_from_a_bounded_number_of_trials(make_record):
+    task = from_last_reading(make_record(np.zeros(50_000), "min"), 4)
+    assert len(task.with_trials()[0].origins) <= 3 * tasks.REMEMBERED_TRIALS + 4
+
+
+def test_a_motionless_station_is_not_forecast_to_move(make_record, slopes):
+    rain = slopes["daily"].readings["rain_mm"].to_numpy()
+    record = make_record(noise(len(rain), 2), rain_mm=rain)
+    rows = backtest(record, "2010-04-01", 7, drivers="observed")
+    assert rows["forecast_mm"].abs().max() < 4
