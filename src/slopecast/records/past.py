@@ -14,13 +14,18 @@ def reading_noise(record: Record) -> pd.Series:
     """The standard deviation of one reading, in mm, as it could be estimated at each time.
 
     Second differences cancel steady motion and have variance 6σ², and their median ignores
-    spikes and steps. Where most of them are exactly zero, half the sensor's resolution (the
-    smallest step seen so far) is the floor. NaN until five readings exist.
+    spikes and steps. Where most of them are exactly zero, half the sensor's resolution is the
+    floor. NaN until five readings exist.
     """
     steps = record.displacement.dropna().diff()
     sigma = steps.diff().abs().expanding(3).median() * MAD_TO_SIGMA / np.sqrt(6)
-    resolution = steps.abs().where(steps.abs() > 1e-6).cummin().ffill().fillna(0.0)
-    return sigma.clip(lower=resolution / 2).reindex(record.time).ffill()
+    return sigma.reindex(record.time).ffill().clip(lower=resolution(record) / 2)
+
+
+def resolution(record: Record) -> pd.Series:
+    """The smallest step between readings so far, in mm; zero until the readings first change."""
+    steps = record.displacement.dropna().diff().abs()
+    return steps.where(steps > 1e-6).cummin().reindex(record.time).ffill().fillna(0.0)
 
 
 def despiked(record: Record) -> pd.Series:

@@ -3,6 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from slopecast.records.past import SLOWEST_DESPIKED
+from slopecast.records.record import DAY, Record
+
+
+def usual_window(record: Record) -> int:
+    """Readings in an everyday velocity: two days' worth, within 7 to 288, or three surveys."""
+    if record.interval > SLOWEST_DESPIKED:
+        return 3
+    return int(np.clip(record.steps(2 * DAY), 7, 288))
+
 
 def window_velocity(
     displacement: pd.Series, window: int, interval_days: float, min_share: float = 0.5

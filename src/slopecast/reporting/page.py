@@ -1,0 +1,44 @@
+"""The outlook as one HTML page that needs no other file, so that it can be mailed."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from io import BytesIO
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader
+from matplotlib.figure import Figure
+
+from slopecast.reporting.status import CAUTION, headline, sentences
+from slopecast.reporting.style import GREY, LEVEL_COLOURS, site_name
+from slopecast.reporting.tables import heading, number
+from slopecast.warning.status import Status
+
+
+def outlook_page(
+    status: Status,
+    figures: Sequence[tuple[Figure, str]] = (),
+    tables: Sequence[tuple[pd.DataFrame, str]] = (),
+) -> str:
+    """The status, then each figure and table with its caption. All text is escaped."""
+    templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
+    return templates.get_template("page.html").render(
+        site=site_name(status.record),
+        headline=headline(status),
+        sentences=sentences(status),
+        colour=GREY if status.level is None else LEVEL_COLOURS[status.level],
+        figures=[(_png(figure), caption) for figure, caption in figures],
+        tables=[(_html(table), caption) for table, caption in tables],
+        caution=CAUTION,
+    )
+
+
+def _png(figure: Figure) -> str:
+    picture = BytesIO()
+    figure.savefig(picture, format="png", metadata={"Software": None})
+    return b64encode(picture.getvalue()).decode()
+
+
+def _html(table: pd.DataFrame) -> str:
+    named = table.reset_index() if any(table.index.names) else table
+    named = named.rename(columns=lambda column: heading(str(column)))
+    return named.to_html(index=False, border=0, escape=True, float_format=number, na_rep="–")

@@ -1,0 +1,1 @@
+"""The default method: a level needs motion that the station's own noise cannot explain."""

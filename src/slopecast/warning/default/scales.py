@@ -1,0 +1,98 @@
+"""Velocity over windows of many lengths, each beside the noise that the station has shown there.
+
+Noise is measured, not modelled, so wander, flicker and a leftover daily cycle count at the size
+they really have over each window.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from slopecast.records.past import MAD_TO_SIGMA, despiked, reading_noise
+from slopecast.records.record import DAY, Record
+from slopecast.warning.default.cycle import daily_cycle
+from slopecast.warning.default.fit import steady_fit
+
+SHORT_WINDOWS = (6, 9, 12, 18, 24, 36, 48)
+LONGEST_WINDOW = 4 * DAY
+MEMORY, MEMORY_WINDOWS = 365 * DAY, 100
+UPHILL_QUANTILE = 0.999
+
+
+class Scale(NamedTuple):
+    """What one window length shows at each time, in mm/day."""
+
+    window: int
+    velocity: np.ndarray
+    error: np.ndarray
+    """The standard error of the velocity."""
+    uphill: np.ndarray
+    """The speed at which the station has seemed to move uphill, which slopes do not do."""
+
+
+def scales(record: Record) -> Iterator[Scale]:
+    """From the shortest window, three readings, up to four days or 24 readings if that is more."""
+    cycle = daily_cycle(record)
+    white, louder = reading_noise(record), _loudness(record)
+    yield _two_steps(record, record.displacement - cycle, white * louder)
+    readings = despiked(record) - cycle
+    longest = max(24, record.steps(LONGEST_WINDOW))
+    doubled = (SHORT_WINDOWS[-1] * 2**power for power in range(1, longest.bit_length()))
+    for window in (*SHORT_WINDOWS, *doubled):
+        if window <= longest:
+            yield _fitted(record, readings, window, white.to_numpy(), louder.to_numpy())
+
+
+def _two_steps(record: Record, readings: pd.Series, white: pd.Series) -> Scale:
+    """The lesser of the last two steps, so that the second reading confirms the first."""
+    steps = readings.diff() / record.interval_days
+    uphill = (-steps).dropna().expanding().quantile(UPHILL_QUANTILE, "higher")
+    return Scale(
+        3,
+        np.minimum(steps, steps.shift()).to_numpy(),
+        white.shift(2).to_numpy() / record.interval_days,
+        uphill.reindex(record.time).ffill().to_numpy(),
+    )
+
+
+def _fitted(
+    record: Record, readings: pd.Series, window: int, white: np.ndarray, louder: np.ndarray
+) -> Scale:
+    """A long window is fitted through the medians of at most 48 blocks, which bounds the work."""
+    block = -(-window // SHORT_WINDOWS[-1]) | 1
+    points = window // block
+    medians = readings.rolling(block, 1).quantile(0.5, "lower") if block > 1 else readings
+    fit = steady_fit(medians.to_numpy()[::block], points)
+    swing = pd.Series(fit.slope * fit.leverage)
+    memory = max(MEMORY_WINDOWS * points, record.steps(MEMORY) // block)
+    noise = np.maximum.reduce(
+        [_wander(swing, points, memory) * louder[::block], white[::block] / block**0.5, fit.scatter]
+    )
+    # A swing that the scatter of its own window accounts for, such as a burst's, is no precedent.
+    backward = (-swing).mask(swing.abs() < 3 * fit.scatter, 0.0).dropna()
+    uphill = backward.rolling(3 * memory, 1).quantile(UPHILL_QUANTILE).reindex(swing.index).ffill()
+    per_day = fit.leverage * block * record.interval_days
+    columns = (np.repeat(np.asarray(mm) / per_day, block) for mm in (swing, noise, uphill))
+    return Scale(window, *(column[: len(readings)] for column in columns))
+
+
+def _wander(swing: pd.Series, points: int, memory: int) -> np.ndarray:
+    """The noise of a slope, from its median change between one window and the next.
+
+    Steady motion cancels in that change. After only n windows it is widened by 1 + 4/n.
+    """
+    stride = max(1, points // 6)
+    change = swing.diff(points).abs().iloc[::stride].dropna()
+    seen = np.arange(1, len(change) + 1) * stride / points
+    sigma = change.rolling(memory // stride, 1).median() * MAD_TO_SIGMA / np.sqrt(2)
+    return (sigma * (1 + 4 / seen)).reindex(swing.index).ffill().to_numpy()
+
+
+def _loudness(record: Record) -> pd.Series:
+    """How many times rougher the last 48 readings are than usual, beyond a chance 30%."""
+    rough = record.displacement.dropna().diff().diff().abs()
+    usual = rough.rolling(max(record.steps(MEMORY), 200), 24).median()
+    ratio = rough.rolling(48, 24).median() / usual.where(usual > 1e-6) / 1.3
+    return ratio.clip(lower=1).reindex(record.time).ffill().fillna(1.0)

@@ -1,0 +1,108 @@
+"""Warnings scored by events, against the truth and never against a method's own labels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from slopecast.records.record import DAY, Record
+from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, spells, true_speed
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The counts behind the scores. Those of several records add up."""
+
+    delays_hours: tuple[float, ...] = ()
+    """One for each event; infinite where it was missed."""
+    unobserved_events: int = 0
+    false_alarms: int = 0
+    read_days: float = 0.0
+    judged_days: float = 0.0
+    quiet_days: float = 0.0
+    quiet_alarm_days: float = 0.0
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+
+    @property
+    def caught(self) -> int:
+        """The number of events with an alarm."""
+        return int(np.isfinite(self.delays_hours).sum())
+
+    def scores(self) -> dict[str, float]:
+        """The scores; NaN where there was nothing to score. The delay is that of caught events."""
+        delays = [delay for delay in self.delays_hours if np.isfinite(delay)]
+        return {
+            "events": len(self.delays_hours),
+            "unobserved_events": self.unobserved_events,
+            "share_caught": _ratio(self.caught, len(self.delays_hours)),
+            "median_delay_hours": float(np.median(delays)) if delays else np.nan,
+            "false_alarms": self.false_alarms,
+            "false_alarms_per_year": _ratio(365.25 * self.false_alarms, self.judged_days),
+            "quiet_share_under_alarm": _ratio(self.quiet_alarm_days, self.quiet_days),
+            "share_judged": _ratio(self.judged_days, self.read_days),
+        }
+
+
+class Referee:
+    """The events and the quiet time of one span of a record, to score any levels against.
+
+    The slope is *quiet* below 1 mm/day. An *event* is an unbroken spell above that which reaches
+    `event_mm_per_day`; it is *unobserved*, and not scored, if over half its readings are missing.
+    It is *caught* by an alarm during the spell, and the *delay* counts from reaching the event
+    speed, so it can be negative. An alarm is *false* if the slope was quiet throughout it and for
+    the day before. "No data" neither ends an alarm nor catches an event.
+    """
+
+    def __init__(
+        self, record: Record, span: pd.DatetimeIndex, event_mm_per_day: float = EVENT_MM_PER_DAY
+    ) -> None:
+        speed = true_speed(record)
+        moving = speed.ffill(limit_area="inside") >= min(STILL_MM_PER_DAY, event_mm_per_day)
+        lately = moving.rolling(record.steps(DAY) + 1, min_periods=1).max()
+        self.span, self.interval_days = span, record.interval_days
+        self.moved_so_far = np.r_[0, lately.loc[span].cumsum()]
+        self.read = record.displacement.loc[span].notna().to_numpy()
+        self.quiet = (speed.notna() & ~moving).loc[span].to_numpy()
+        fast = speed.loc[span].to_numpy() >= event_mm_per_day
+        events = [
+            (first, first + int(fast[first:end].argmax()), end)
+            for first, end in spells(moving.loc[span].to_numpy())
+            if fast[first:end].any()
+        ]
+        self.events = [event for event in events if self.read[event[0] : event[2]].mean() >= 0.5]
+        self.unobserved_events = len(events) - len(self.events)
+
+    def tally(self, level: pd.Series) -> Tally:
+        """Score levels that cover the span."""
+        values = level.reindex(self.span).astype(float)
+        alarm, judged = values.to_numpy() >= 1, values.notna().to_numpy()
+        first, end = spells(values.ffill().to_numpy() >= 1).T
+        last = np.maximum.accumulate(np.where(alarm, np.arange(len(alarm)), 0))[end - 1]
+        delays = [
+            start + alarm[start:stop].argmax() - fast if alarm[start:stop].any() else np.inf
+            for start, fast, stop in self.events
+        ]
+        times = (self.read, self.read & judged, self.quiet & judged, self.quiet & alarm)
+        return Tally(
+            tuple(float(delay * 24 * self.interval_days) for delay in delays),
+            self.unobserved_events,
+            int((self.moved_so_far[last + 1] == self.moved_so_far[first]).sum()),
+            *(float(time.sum() * self.interval_days) for time in times),
+        )
+
+
+def event_scores(
+    record: Record, warnings: Mapping[str, pd.DataFrame], event_mm_per_day: float = EVENT_MM_PER_DAY
+) -> pd.DataFrame:
+    """One row of scores for each named result of `warn`, over the span of the first."""
+    referee = Referee(record, next(iter(warnings.values())).index, event_mm_per_day)
+    rows = {name: referee.tally(frame["level"]).scores() for name, frame in warnings.items()}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else np.nan

@@ -1,0 +1,52 @@
+"""The best that a plain velocity threshold could have done, chosen with hindsight."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from slopecast.records.past import despiked
+from slopecast.records.record import Record
+from slopecast.warning.events import Referee, Tally
+from slopecast.warning.velocity import usual_window, window_velocity
+
+WINDOW_SHARES = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 1, 3 / 2, 2)
+LIMITS_MM_PER_DAY = np.geomspace(0.5, 32, 49).round(2).tolist()
+
+Trial = tuple[int, float, Tally]
+"""A window in readings, a limit in mm/day, and how that threshold fared."""
+
+
+def threshold_trials(record: Record, referee: Referee) -> Iterator[Trial]:
+    """Score a limit on despiked velocity, for every window and limit of the grid."""
+    readings = despiked(record)
+    for window in sorted({max(2, round(share * usual_window(record))) for share in WINDOW_SHARES}):
+        velocity = window_velocity(readings, window, record.interval_days).loc[referee.span]
+        for limit in LIMITS_MM_PER_DAY:
+            yield window, limit, referee.tally((velocity >= limit).where(velocity.notna()))
+
+
+def as_quick(trials: list[Trial], target: Tally) -> Trial | None:
+    """The trial with the fewest false alarms that catches as many events, as early in the median.
+
+    A missed event counts as infinitely late. None if no threshold is that quick.
+    """
+
+    def lateness(tally: Tally) -> float:
+        return float(np.median(tally.delays_hours or 0))
+
+    quick = [
+        (window, limit, tally)
+        for window, limit, tally in trials
+        if tally.caught >= target.caught and lateness(tally) <= lateness(target)
+    ]
+    return min(quick, key=lambda one: (one[2].false_alarms, one[2].quiet_alarm_days), default=None)
+
+
+def threshold_scores(record: Record, span: pd.DatetimeIndex) -> pd.DataFrame:
+    """The scores of every threshold of the grid over `span`, one a row."""
+    trials = threshold_trials(record, Referee(record, span))
+    return pd.DataFrame(
+        {"window": window, "limit_mm_per_day": limit, **tally.scores()}
+        for window, limit, tally in trials
+    )

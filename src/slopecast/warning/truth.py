@@ -1,0 +1,57 @@
+"""What the slope really did, for scoring. This uses hindsight, so no forward result may."""
+
+import numpy as np
+import pandas as pd
+
+from slopecast.records.past import SLOWEST_DESPIKED
+from slopecast.records.record import DAY, Record
+from slopecast.warning.velocity import window_velocity
+
+EVENT_MM_PER_DAY = 4.4
+"""1.6 m a year, where "very slow" ends and "slow" begins on Cruden and Varnes' scale."""
+STILL_MM_PER_DAY = 1.0
+LEAST_TRAVEL_MM = 20.0
+
+
+def true_speed(record: Record) -> pd.Series:
+    """The simulator's velocity, or on a real record the hindsight velocity, in mm/day."""
+    return hindsight_velocity(record) if record.true_velocity is None else record.true_velocity
+
+
+def hindsight_velocity(record: Record) -> pd.Series:
+    """The centred least-squares velocity, with zero for spells that gained no real ground.
+
+    Readings are first replaced by their centred median of five. A spell above the still speed is
+    movement if it gains 20 mm beyond its largest single step, which may be an offset. Surveys
+    more than three days apart are taken as they are.
+    """
+    known = record.displacement.mask(record.spikes).dropna()
+    surveyed = record.interval > SLOWEST_DESPIKED
+    smooth = known if surveyed else known.rolling(5, min_periods=1, center=True).median()
+    window = 3 if surveyed else max(7, min(record.steps(2 * DAY), len(record.time) // 100)) | 1
+    padded = pd.Series(np.r_[smooth.reindex(record.time), np.full(window // 2, np.nan)])
+    trailing = window_velocity(padded, window, record.interval_days)
+    velocity = trailing.iloc[window // 2 :].set_axis(record.time)
+
+    moving = velocity.ffill() >= STILL_MM_PER_DAY
+    steps = smooth.diff().reindex(record.time).groupby(spell_numbers(moving.to_numpy()))
+    travel = steps.transform("sum") - (0 if surveyed else steps.transform("max"))
+    return velocity.mask((velocity >= STILL_MM_PER_DAY) & ~(travel >= LEAST_TRAVEL_MM), 0.0)
+
+
+def spell_numbers(on: np.ndarray) -> np.ndarray:
+    """Number the unbroken runs of True from 1, with 0 between them.
+
+    >>> spell_numbers(np.array([True, True, False, True])).tolist()
+    [1, 1, 0, 2]
+    """
+    return np.cumsum(on & ~np.r_[False, on[:-1]]) * on
+
+
+def spells(on: np.ndarray) -> np.ndarray:
+    """One row for each unbroken run of True: its first position, and the one after its last.
+
+    >>> spells(np.array([True, True, False, True])).tolist()
+    [[0, 2], [3, 4]]
+    """
+    return np.flatnonzero(np.diff(on, prepend=False, append=False)).reshape(-1, 2)
