@@ -31,18 +31,20 @@ cleveland-e5a: &toe
   rain_file: cleveland_corral/CCmiddle_daily_2002_2018.csv
   rain_column: mid_precipitation_mm_mid_R
   rain_kind: counter
-  level_column: toe_shallow_piezometerB_cm_toe_P7_B
+  level_column: toe_shallow_piezometerA_cm_toe_P7_A
   interval: 1 day
   sign: 1
 cleveland-e5b:
   <<: *toe
   label: Cleveland Corral E5_B
   displacement_column: toe_extensometerB_cm_toe_E5_B
+  level_column: toe_shallow_piezometerB_cm_toe_P7_B
   end: '2006-10-11'
 cleveland-e5c:
   <<: *toe
   label: Cleveland Corral E5_C
   displacement_column: toe_extensometerC_cm_toe_E5_C
+  level_column: toe_shallow_piezometerB_cm_toe_P7_B
   end: null
 
 stampa-base:

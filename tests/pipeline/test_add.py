@@ -126,6 +126,11 @@ def test_a_newer_export_updates_the_site_and_loses_nothing(add, rows, name, flag
     pd.testing.assert_frame_equal(readings(), expected)
 
 
+def test_a_name_that_makes_no_slug_still_finds_its_site(add):
+    add(slope(), "--name", "八字门", name="导出.csv")
+    assert "Updated site site: '八字门'" in add(slope(step=5), "--name", "八字门")
+
+
 def test_adding_again_changes_nothing(add):
     add(slope(), rain=rain())
     before = snapshot()

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from slopecast import SlopecastError
-from slopecast.records.grid import parse_interval, spell_interval
+from slopecast.records.interval import parse_interval, spell_interval
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,11 @@ def test_a_stray_time_is_named(read, creep, stray, key, freq):
     with pytest.raises(SlopecastError, match=f"slope.csv: the time {stray}.*--{key}"):
         read(text)
     assert len(read(text, start="2000", end="2100").time) == 60
+
+
+def test_strays_at_both_ends(read, creep):
+    with pytest.raises(SlopecastError, match="1970"):
+        read(creep(60).to_csv(index_label="time") + "1970-01-01,5\n2071-01-01,5\n2022-01-01,5\n")
 
 
 def test_an_interval_far_too_short_is_refused(read, creep):

@@ -53,6 +53,16 @@ def test_what_comes_back_changes_nothing_after_it(read, creep, length, fault):
         assert error(record, truth).max() < 4
 
 
+@pytest.mark.parametrize("length", [1, 5])
+def test_zero_may_lie_ahead_of_the_slope(read, creep, length):
+    truth = creep() - 2000
+    broken = truth.copy()
+    broken.iloc[150:] -= truth.iloc[150]
+    broken.iloc[100 : 100 + length] = 0
+    record = read(-broken)
+    assert error(record, truth).max() < 4 and record.displacement.count() == 199 - length
+
+
 def test_a_sensor_that_keeps_dropping_to_zero(read, creep):
     truth = creep() + 300
     broken = truth.copy()

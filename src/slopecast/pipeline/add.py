@@ -4,7 +4,7 @@ import argparse
 import re
 import sys
 import unicodedata
-from collections.abc import Container
+from collections.abc import Callable, Container
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from slopecast.errors import SlopecastError
 from slopecast.pipeline import exports
 from slopecast.pipeline.exports import FILE_KEYS, Keys
+from slopecast.pipeline.flags import add_flags, given_keys
 from slopecast.pipeline.params_file import with_sites
 from slopecast.pipeline.settings import NEEDED_KEYS, SLUG
 from slopecast.pipeline.splits import suited
@@ -20,7 +21,7 @@ from slopecast.records.export import DRIVERS, stations
 from slopecast.records.overview import net_movement
 from slopecast.records.read import understand
 from slopecast.records.record import Record
-from slopecast.records.site import Site, each, flag
+from slopecast.records.site import Site, each
 from slopecast.reporting.account import account
 
 RESERVED_NAMES = ("field", "summary")
@@ -29,42 +30,17 @@ SETTLED_MM = 50.0
 """A slope that has moved less may only be drifting, so its direction is not written down."""
 
 
-def _column(text: str) -> str | bool:
-    return False if text.lower() in ("false", "none") else text
-
-
-_FLAG_FORMS: dict[str, dict[str, Any]] = {
-    "time_column": {"action": "append"},
-    "missing": {"action": "append", "metavar": "NUMBER"},
-    "increments": {"action": argparse.BooleanOptionalAction},
-    "sign": {"type": int},
-    "rain_column": {"type": _column},
-    "level_column": {"type": _column},
-    "exclude": {"action": "append", "nargs": 2, "metavar": ("FIRST", "LAST")},
-    "offsets": {"action": "append", "nargs": "+", "metavar": ("TIME", "MM")},
-    "thresholds_mm_per_day": {"nargs": 3, "metavar": "SPEED"},
-}
-
-
 def arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's arguments: a flag for each site key."""
     parser.usage = "%(prog)s FILE [--rain FILE] [--level FILE] [--name NAME] [site keys]"
     parser.add_argument("file", help="displacement, as text or a workbook")
     parser.add_argument("--name", help="the site to make or update; by default from the file")
-    group = parser.add_argument_group("site keys", "Each is worked out from the file if possible.")
-    for key, field in Site.model_fields.items():
-        if field.description:
-            flags = [flag(key.removesuffix("_file"))] * key.endswith("_file") + [flag(key)]
-            form = {"metavar": key.split("_")[-1].upper()} if key != "increments" else {}
-            form |= _FLAG_FORMS.get(key, {})
-            group.add_argument(*flags, dest=key, help=field.description, **form)  # type: ignore[arg-type]
+    add_flags(parser)
 
 
 def run(namespace: argparse.Namespace) -> None:
     """Add the file and print what was understood."""
-    given = {key: value for key, value in vars(namespace).items() if value is not None}
-    keys = {key: value for key, value in given.items() if key in Site.model_fields}
-    text = add(name=namespace.name, **keys)
+    text = add(name=namespace.name, **given_keys(namespace))
     encoding = sys.stdout.encoding or "utf-8"
     print(text.encode(encoding, "backslashreplace").decode(encoding))
 
@@ -99,7 +75,7 @@ def add(
     return "\n\n".join([*accounts, "The settings are in params.yaml. Next: dvc repro"])
 
 
-def _with_files(keys: Keys, change: Any) -> Keys:
+def _with_files(keys: Keys, change: Callable[[str], str]) -> Keys:
     """The keys with each file's path changed."""
     changed = {key: list(dict.fromkeys(map(change, each(keys.get(key))))) for key in FILE_KEYS}
     return keys | {key: files if files[1:] else files[0] for key, files in changed.items() if files}
@@ -107,12 +83,10 @@ def _with_files(keys: Keys, change: Any) -> Keys:
 
 def _updates(existing: dict[str, Keys], given: Keys, name: str | None) -> dict[str, Keys]:
     """The sites of which the file is another export."""
-    slug = name and _slug(name)
-    if slug in existing:
-        existing = {slug: existing[slug]}
-    elif name:  # the stations of a file that was added under this name
-        existing = {x: keys for x, keys in existing.items() if slug and x.startswith(f"{slug}-")}
-    found = {x: exports.updated(x, old, given, named=x == slug) for x, old in existing.items()}
+    labels = {slug: keys.get("label", "") for slug, keys in existing.items()}
+    named = [slug for slug in existing if name and (slug == _slug(name) or labels[slug] == name)]
+    tried = named[:1] or [x for x in existing if not name or labels[x].startswith(f"{name} ")]
+    found = {x: exports.updated(x, existing[x], given, named=bool(named)) for x in tried}
     return {x: keys for x, keys in found.items() if keys}
 
 
@@ -131,7 +105,7 @@ def _new_sites(given: Keys, name: str | None, taken: Container[str]) -> dict[str
         base = _slug(wish) or _slug(whole) or "site"
         slugs = (base if n == 1 else f"{base}-{n}" for n in count(1))
         slug = next(x for x in slugs if x not in taken and x not in sites)
-        sites[slug] = {"label": label} | given | selection | {"label": label}
+        sites[slug] = given | selection | {"label": label}
     return sites
 
 

@@ -74,7 +74,7 @@ def _template() -> Path:
     return packed if packed.is_dir() else Path(__file__).parents[3]
 
 
-def _git(folder: Path, *words: str | Path) -> subprocess.CompletedProcess[str]:
+def _git(folder: Path, *words: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(["git", "-C", folder, *words], capture_output=True, text=True)
 
 
@@ -83,7 +83,7 @@ def _first_commit(folder: Path, names: list[Path]) -> None:
     for key, value in STAND_IN_AUTHOR.items():
         if not _git(folder, "config", key).stdout.strip():
             _git(folder, "config", key, value)
-    for words in (("add", "--force", *names), ("commit", "-m", "Start the study")):
+    for words in (("add", "--force", *map(str, names)), ("commit", "-m", "Start the study")):
         if (done := _git(folder, *words)).returncode:
             cause = " ".join(done.stderr.split())
             raise SlopecastError(f"{folder}: the files are made, but git says: {cause}")

@@ -7,14 +7,17 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.records import headers
+from slopecast.records.clocks import CLOCK
+from slopecast.records.dates import DATE
+from slopecast.records.heading import cell_text, is_value
 from slopecast.records.site import Site, setting
-from slopecast.records.table import DATE, Table, cell_text, is_value, listing
-from slopecast.records.times import CLOCK
+from slopecast.records.table import Table, listing
 
 COMPONENT_KEYS = ("north_column", "east_column", "up_column")
 MOVEMENT_KEYS = ("displacement_column", *COMPONENT_KEYS)
 DRIVER_ROLES = {"rain": ("rain",), "level": ("level", "piezometer", "head")}
 
+_BARE_CLOCK = re.compile(r"0\.\d+|\d{1,4}|\d+[时点].*")
 _CALENDAR = (
     "year|yr|yyyy|年份?",
     "month|mon?|月份?",
@@ -61,9 +64,7 @@ def _is_clock(table: Table, column: str) -> bool:
     if _mostly(CLOCK.fullmatch, table, column) or headers.words(column).startswith("hhmm"):
         return True
     beside_date = bool(_titled(table, "date|日期")) and column in _titled(table, "time|时间|时刻")
-    return beside_date and _mostly(
-        re.compile(r"0\.\d+|\d{1,4}|\d+[时点].*").fullmatch, table, column
-    )
+    return beside_date and _mostly(_BARE_CLOCK.fullmatch, table, column)
 
 
 def _has_clock(table: Table, column: str) -> bool:

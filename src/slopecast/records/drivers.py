@@ -8,7 +8,7 @@ import pandas as pd
 
 from slopecast.records import gauge
 from slopecast.records.export import Export
-from slopecast.records.grid import after, infer_interval, parse_interval, telling_times
+from slopecast.records.interval import after, infer_interval, parse_interval, telling_times
 from slopecast.records.record import DAY
 from slopecast.records.repairs import Repairs
 from slopecast.records.site import Site

@@ -4,7 +4,7 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.records import headers
-from slopecast.records.grid import FIRST_STEPS, infer_interval, regular_interval, telling_times
+from slopecast.records.interval import FIRST_STEPS, infer_interval, regular_interval, telling_times
 from slopecast.records.record import DAY, MONTH
 from slopecast.records.repairs import Repairs
 from slopecast.records.site import setting

@@ -8,7 +8,7 @@ import pandas as pd
 from slopecast.errors import SlopecastError
 from slopecast.records import headers
 from slopecast.records.direction import sliding_direction
-from slopecast.records.grid import FIRST_STEPS
+from slopecast.records.interval import FIRST_STEPS
 from slopecast.records.repairs import Repairs
 from slopecast.records.restarts import remove_restarts
 from slopecast.records.site import Site, setting

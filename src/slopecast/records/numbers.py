@@ -11,30 +11,9 @@ from slopecast.records import headers
 from slopecast.records.site import Site, setting
 from slopecast.records.table import Table
 
-LOGGER_CODES = (
-    99,
-    99.9,
-    99.99,
-    999,
-    999.9,
-    999.99,
-    6999,
-    7999,
-    9999,
-    9999.9,
-    9999.99,
-    32766,
-    32767,
-)
-CODES = [
-    *LOGGER_CODES[3:],
-    99999,
-    999999,
-    *(-code for code in LOGGER_CODES),
-    -99999,
-    -999999,
-    -32768,
-]
+_SIGNED_CODES = np.array([999, 999.9, 999.99, 6999, 7999, 9999, 9999.9, 9999.99, 99999, 999999])
+CODES = np.r_[_SIGNED_CODES, -_SIGNED_CODES, -99, -99.9, -99.99, 32766, 32767, -32767, -32768]
+"""What loggers and weather services write for no reading."""
 LARGEST = 1e15
 
 _TYPED = re.compile(r"(\(?)([-+]?)([.,]?\d[\d.,]*)(e[-+]?\d+)?(-?)\)?(\D*)")
@@ -76,14 +55,9 @@ def _parse(table: Table, column: str, cells: list, site: Site) -> tuple[list[flo
     if len(units) > 1:
         raise SlopecastError(f"{column!r} mixes the units {' and '.join(sorted(map(str, units)))}")
     mark = site.decimal or _decimal_mark(table, column, [parts[3] for parts in found])
-    numbers = [
-        _number(typed[cell], mark)
-        if cell in typed
-        else cell
-        if type(cell) in (int, float)
-        else np.nan
-        for cell in cells
-    ]
+    stored = {cell: cell for cell in cells if type(cell) in (int, float)}
+    read = stored | {cell: _number(parts, mark) for cell, parts in typed.items()}
+    numbers = [read.get(cell, np.nan) for cell in cells]
     return numbers, next(iter(units), None)
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from slopecast.errors import SlopecastError
 from slopecast.records.drivers import level_on_grid, rain_on_grid
 from slopecast.records.export import DRIVERS, apart, naming, read_driver, read_movement
-from slopecast.records.grid import spell_interval
+from slopecast.records.interval import spell_interval
 from slopecast.records.movement import displacement_on_grid
 from slopecast.records.record import Record
 from slopecast.records.repairs import Repairs
@@ -54,11 +54,11 @@ def understand(site: Site) -> tuple[Record, dict[str, Any]]:
     if "level_column" in level.values:
         readings["level_m"] = level_on_grid(timeline, level)
     note_spikes(displacement, repairs)
-    first = min(timeline.span.start or export.values.index[0], timeline.time[0])
+    last = max(timeline.time[-1], timeline.values.index[-1])
     record = Record(
         readings,
         site.label or site.station or Path(file).stem,
-        repairs.between(first, max(timeline.time[-1], timeline.values.index[-1])),
+        repairs.between(timeline.time[0], last, sooner=site.start is None),
         rain_interval=gauge if gauge > timeline.interval else None,
         elapsed=timeline.clock.elapsed,
     )

@@ -35,8 +35,11 @@ class Repairs:
         rows = pd.DataFrame({"time": when, "column": column, "kind": kind, "size": size})
         self._parts.append(rows.astype({"size": float}))
 
-    def between(self, first: pd.Timestamp, last: pd.Timestamp) -> pd.DataFrame:
-        """The log for a span, in time order."""
+    def between(
+        self, first: pd.Timestamp, last: pd.Timestamp, *, sooner: bool = False
+    ) -> pd.DataFrame:
+        """The log for a span, in time order; with `sooner`, the displacement lost before it too."""
         rows = pd.concat(self._parts)
-        rows = rows[rows["time"].between(first, last)]
+        leading = (rows["column"] == "displacement_mm") & sooner
+        rows = rows[((rows["time"] >= first) | leading) & (rows["time"] <= last)]
         return rows.sort_values("time", kind="stable", ignore_index=True)

@@ -73,6 +73,7 @@ class _Walk:
         self.open: _Restart | None = None
 
     def judge(self, jump: int) -> None:
+        """Decide what the step up to reading `jump` is."""
         if jump <= self.judged:
             return
         if self.open and self._returns(self.open, jump):
@@ -85,13 +86,14 @@ class _Walk:
     def _falls_away(self, jump: int) -> bool:
         """Beyond each of the last three readings, so that the end of a spike is no fall."""
         new, recent, least = self.level[jump], self.level[max(jump - 3, 0) : jump], self.least[jump]
-        if new > recent[-1]:  # a counter that began at zero and had drifted below it
-            return max(abs(new), abs(self.began)) < least / 3 and new - recent.max() > least
+        if new > recent[-1]:  # forward, so only a landing right on zero is suspect
+            rezeroed = abs(self.began) < least / 3 or abs(new) < 0.02 * abs(recent[-1])
+            return rezeroed and abs(new) < least / 3 and new - recent.max() > least
         near_zero = abs(new) < recent[-1] / 3
         return recent.min() - new > (least if near_zero else FAR * max(least, LEAST_MM / 2))
 
     def _undoes(self, jump: int) -> bool:
-        """Whether the jump takes back a recent one of the same size, out of a steady course."""
+        """Whether the jump takes back a recent one of the same size."""
         first = max(int(np.searchsorted(self.times, self.times[jump] - SOON)), jump - SOON_READINGS)
         steps = np.diff(self.level[first : jump + 1])
         if len(steps) < 2:
@@ -105,24 +107,21 @@ class _Walk:
         pace, lively = (steps.mean(), (steps > 0).mean() > 0.7) if len(steps) else (0.0, False)
         size, wobble = before - level[jump], self.least[jump] + 3 * pace
 
-        def back(n: int) -> bool:
-            return (
-                (level[n] - before) / size > -0.25
-                if size > 0
-                else abs(level[n]) > self.least[jump] / 2
-            )
+        def on_course(n: int) -> bool:
+            slides_on = size < 0 and level[n] - level[jump] > wobble - self.least[jump] / 2
+            return slides_on or (level[n] - level[jump]) / size > 0.75
 
         def unsettled(n: int) -> bool:
-            frozen = lively and size > 0 and level[n] == level[jump]
+            frozen = lively and level[n] == level[jump]
             return frozen or (n < jump + 3 and abs(level[n] - level[n - 1]) > wobble)
 
         end = jump + 1
-        while end < len(level) and not back(end) and unsettled(end):
+        while end < len(level) and not on_course(end) and unsettled(end):
             end += 1
         self.withheld[jump:end], self.judged = True, end
         if end == len(level):
             return
-        if not back(end):
+        if not on_course(end):
             self.shifts[end] = before - level[end - 1]
             self.open, self.began = _Restart(jump, self.shifts[end], pace), level[end - 1]
         level[jump:end] = level[end]

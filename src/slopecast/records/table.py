@@ -5,10 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +15,7 @@ from python_calamine import CalamineError
 
 from slopecast.errors import SlopecastError
 from slopecast.records import headers
+from slopecast.records.heading import Rows, cell_text, heading, is_data
 from slopecast.records.site import setting
 
 MAX_BYTES = 500_000_000
@@ -24,16 +23,6 @@ MAX_SHEET_CELLS = 50_000_000
 HEAD_ROWS = 300
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-MONTH_NAME = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-DATE = re.compile(
-    rf"\d{{1,4}}([-/.])\d\d?\1\d|^\d{{4}}[-/]\d\d?$|^\d\d?[-/]\d{{4}}$|\d ?年 ?\d|^\d{{8}}[T ]\d|"
-    rf"\b{MONTH_NAME}[-. /,']*\d|\d{MONTH_NAME}\d",
-    re.IGNORECASE,
-)
-_NUMBER = re.compile(r"[-+−(]?[\d.,][\d.,\s']*(e[-+]?\d+)?[-)]?\s*\w{0,2}", re.IGNORECASE)
-
-Rows = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -105,7 +94,7 @@ def _from_text(path: Path) -> Table:
     separator = _separator(lines)
     try:
         rows, starts = _split(lines, separator)
-        first, names, units = _heading(rows)
+        first, names, units = heading(rows)
         _check_ending(text, separator)
         body = io.BytesIO(text.encode())
         body.seek(sum(len(line.encode()) + 1 for line in lines[: starts[first]]))
@@ -138,7 +127,7 @@ def _split(lines: list[str], separator: str) -> tuple[Rows, list[int]]:
 def _check_ending(text: str, separator: str) -> None:
     """A last line with no line end, and fewer fields than those before, was cut while copying."""
     *before, last = _split(text[-20_000:].split("\n")[1:][-6:] or [""], separator)[0]
-    usual = min((len(row) for row in before if _is_data(row)), default=0)
+    usual = min((len(row) for row in before if is_data(row)), default=0)
     if 0 < len(last) < usual and re.match(r"[-\d]", last[0]):
         line = text.count("\n") + 1
         raise SlopecastError(f"is cut off in line {line}; export it again, or delete that line")
@@ -174,7 +163,7 @@ def _from_workbook(path: Path, sheet: str | None, key: str) -> list[Table]:
     for name, cells in sheets.items():
         head = [list(map(cell_text, row)) for row in cells.iloc[:HEAD_ROWS].to_numpy()]
         try:
-            first, columns, units = _heading(head)
+            first, columns, units = heading(head)
         except SlopecastError as fault:
             faults.append(fault)
             continue
@@ -195,65 +184,6 @@ def _check_unpacked(path: Path) -> None:
             width = max((int(letters, 36) for letters in last_rows), default=0)  # a little over
             if width * max(map(int, last_rows.values()), default=0) > MAX_SHEET_CELLS:
                 raise SlopecastError(f"has a sheet that spans over {MAX_SHEET_CELLS:,} cells")
-
-
-def cell_text(cell: object) -> str:
-    """A cell as it would be typed: a workbook holds 101 as 101.0."""
-    whole = isinstance(cell, float) and cell.is_integer()
-    return f"{cell:.0f}" if whole else " ".join(str(cell).split())
-
-
-def is_value(cell: str) -> bool:
-    """Whether a cell looks like a number or a date."""
-    return bool(_NUMBER.fullmatch(cell) or DATE.search(cell))
-
-
-def _is_data(row: Sequence[str]) -> bool:
-    return sum(map(is_value, row)) >= 2
-
-
-def _heading(rows: Rows) -> tuple[int, list[str], list[str]]:
-    """The first row of readings, and each column's name and unit cell."""
-    if rows and rows[0][:1] == ["TOA5"] and len(rows) > 4:
-        return 4, list(rows[1]), list(rows[2])
-    first = _first_reading(rows)
-    above = [row for row in rows[:first] if any(row)]
-    units = list(above.pop()) if len(above) > 1 and _is_units(above[-1]) else []
-    if not above:
-        raise SlopecastError("has no header line to say what its columns hold")
-    names = list(above.pop())
-    used = [name for n, name in enumerate(names) if any(any(r[n : n + 1]) for r in rows[first:])]
-    if above and sum(map(bool, above[-1])) > 1 and (len(set(used)) < len(used) or "" in used):
-        groups = pd.Series(above[-1]).replace("", None).ffill().fillna("")  # merged cells
-        names = [" ".join(pair).strip() for pair in zip_longest(groups, names, fillvalue="")]
-    if "JJJJJ.JJJJ" in names:  # a PBO position file, whose format fixes the unit
-        units = ["m" if name in ("dN", "dE", "dU") else "" for name in names]
-    return first, names, units
-
-
-def _first_reading(rows: Rows) -> int:
-    """Where the run of dates begins; failing dates, the fullest column of numbers."""
-    data = [row for row in rows if _is_data(row)]
-    if not data:
-        raise SlopecastError("holds no table of times and readings")
-    data = [row for row in data if 2 * len(row) >= len(data[-1])]  # a title may hold numbers too
-    dates = Counter(n for row in data for n, cell in enumerate(row) if DATE.search(cell))
-    values = Counter(n for row in data for n, cell in enumerate(row) if is_value(cell))
-    key = (dates if dates.total() > len(data) / 2 else values).most_common(1)[0][0]
-    keyed = [len(row) > key and is_value(row[key]) for row in rows]
-    first = next(n for n, row in enumerate(rows) if keyed[n] and _is_data(row))
-    while first and (keyed[first - 1] or not any(rows[first - 1])):
-        first -= 1
-    return first
-
-
-def _is_units(row: Sequence[str]) -> bool:
-    roles = set(map(headers.role, row)) - {None, "time", "rate"}
-    return any(map(headers.spelled_unit, row)) and not roles and not any(map(_named_unit, row))
-
-
-def _named_unit(cell: str) -> bool:
-    return bool(headers.unit(cell) in headers.MILLIMETRES and not headers.spelled_unit(cell))
 
 
 def _table(

@@ -8,7 +8,8 @@ import pandas as pd
 from slopecast.errors import SlopecastError
 from slopecast.records.columns import MOVEMENT_KEYS
 from slopecast.records.export import Export
-from slopecast.records.grid import Grid, check_span, infer_interval, parse_interval, telling_times
+from slopecast.records.grid import Grid, check_span
+from slopecast.records.interval import infer_interval, parse_interval, telling_times
 from slopecast.records.record import DAY, Moment, Record
 from slopecast.records.site import Site
 

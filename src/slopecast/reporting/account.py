@@ -82,7 +82,7 @@ def _direction(record: Record, keys: Keys, written: Keys) -> str:
 
 def _rain(record: Record, keys: Keys) -> str:
     if "rain_mm" not in record.readings:
-        return "none"
+        return "none (--rain takes a file, --rain-sheet a sheet, --rain-column a column)"
     form = f"as {_RAIN_KINDS[keys['rain_kind']]} every {keys['rain_interval']}"
     column = f"{keys['rain_column']!r} in {_unit(keys['rain_unit'])}"
     return f"{column}, {form}; {_known(record, 'rain_mm')}"
