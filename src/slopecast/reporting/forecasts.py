@@ -93,7 +93,7 @@ def chance_table(
 
 
 def fan_figure(record: Record, outlook: Outlook) -> Figure:
-    """The latest readings, then the forecast with its 90% interval, and a line for each scenario."""
+    """The latest readings, then the forecast with its 90% interval, and each scenario."""
     read = record.displacement.dropna()
     shown = record.displacement.loc[: read.index[-1]].iloc[-4 * max(6, len(outlook.expected)) :]
     figure, (axis,) = panels(record, f"the next {_span(record, len(outlook.expected))}", height=4)
@@ -147,8 +147,9 @@ def track_record_table(record: Record, outlook: Outlook) -> pd.DataFrame:
 def outlook_sentence(record: Record, outlook: Outlook) -> str:
     """The forecast at the last lead, in words."""
     end = outlook_table(record, outlook).iloc[-1]
+    last = when(record, record.displacement.last_valid_index())
     return (
-        f"From the reading of {when(record, record.displacement.last_valid_index())} to {end.name}, "
+        f"From the reading of {last} to {end.name}, "
         f"the slope is expected to move {number(end['movement_mm'])} mm "
         f"(90% interval: {number(end['lower_mm'])} to {number(end['upper_mm'])} mm)."
     )

@@ -6,7 +6,7 @@ from math import isnan, sqrt
 import numpy as np
 
 JUMP_SIGMAS = 7.0
-GAINING_SIGMAS = 1.5
+GAINING_SIGMAS = 2.5
 JUMP_SHARE_OF_VELOCITY = 0.3
 
 
@@ -59,5 +59,5 @@ class Filter:
         return states
 
 
-AGILE = Filter(agility=0.25, stir=5e-4, burst=0.15, wander=0.1)
+AGILE = Filter(agility=0.25, stir=5e-4, burst=0.15, wander=1.0)
 CALM = Filter(agility=0.01, stir=1e-5, burst=0.0, wander=0.01, noise_factor=4.0)
