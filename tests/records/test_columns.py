@@ -42,6 +42,9 @@ def test_columns_and_units_come_from_the_header(read, header, first_row):
         ("date,disp_mm,rain_a_mm,rain_b_mm", "--rain-column"),
         ("date,disp_mm,level_a_m,level_b_m", "--level-column"),
         ("date,disp_raw_mm,disp_corrected_mm", "--displacement-column"),
+        ("date,price", "--displacement-column"),
+        ("date,humidity,boom height (m)", "--displacement-column"),
+        ("date,ZG1,ZG2", "--displacement-column"),
         ("date,a_mm,b_mm", "--displacement-column"),
         ("date,velocity (mm/d)", "--displacement-column"),
     ],
@@ -49,6 +52,16 @@ def test_columns_and_units_come_from_the_header(read, header, first_row):
 def test_what_is_ambiguous_names_its_flag(read, header, flag):
     with pytest.raises(SlopecastError, match=flag):
         read(file(header))
+
+
+def test_components_are_preferred_to_their_magnitude(read):
+    text = file("date,North (mm),East (mm),Total displacement (mm)", "0,0,9", "30,40,9")
+    assert read(text).displacement.tolist() == pytest.approx([0, 50], abs=0.01)
+
+
+def test_a_trace_of_rain_is_zero(read):
+    record = read(file("date,disp_mm,rain_mm", "1,4", "2,T"))
+    assert record.readings["rain_mm"].tolist() == [4, 0]
 
 
 def test_a_piezometer_is_the_level_when_named(read):
@@ -87,6 +100,7 @@ LONG = "date,测点,disp_mm\n" + "".join(
         (file("date,ZG1_mm,ZG2_mm,rain_mm"), ["ZG1_mm", "ZG2_mm"]),
         (file("date,G1 dN (mm),G1 dE (mm),G2 dN (mm),G2 dE (mm)"), ["g1", "g2"]),
         (file("date,X方向位移(mm),Y方向位移(mm),Z方向位移(mm)"), [""]),
+        (LONG.replace("101", "Marker 1").replace("B", "Marker 2"), ["Marker 1", "Marker 2"]),
         (LONG, ["101", "B"]),
     ],
 )

@@ -121,19 +121,16 @@ def sensors(table: Table, site: Site) -> dict[str, dict[str, str]]:
             raise SlopecastError("name either displacement_column, or north_column and east_column")
         return {"": named}
     taken = (site.rain_column, site.level_column, site.station_column, *(site.time_column or ()))
-    free = [x for x in _numeric(table) if x not in taken and headers.role(x) != "other"]
+    free = [name for name in _numeric(table) if name not in taken]
     moving = [name for name in free if headers.role(name) == "displacement"]
     unnamed = [name for name in free if _may_be_station(table, name)]
-    if vectors := _vectors(_totals(moving + unnamed)):
+    if vectors := _vectors(_totals(list(filter(headers.component, moving + unnamed)))):
         return vectors
-    lengths = [name for name in unnamed if table.units[name] in headers.MILLIMETRES]
-    numbered = [name for name in unnamed if re.search(r"\d", name)]
     if "displacement_mm" in moving:
         moving = ["displacement_mm"]
-    found = _totals(
-        moving or lengths or (unnamed if numbered == unnamed or len(unnamed) == 1 else [])
-    )
-    found = [x for x in found if (headers.component(x) or "  ")[0] != "up"] or found
+    found = _totals(moving or _likely_stations(table, unnamed, site))
+    vertical = [name for name in found if (part := headers.component(name)) and part[0] == "up"]
+    found = [name for name in found if name not in vertical] or vertical
     if any(map(headers.says_version, found)):
         _only(found, "displacement", "displacement_column")
     return {name: {"displacement_column": name} for name in found}
@@ -141,7 +138,19 @@ def sensors(table: Table, site: Site) -> dict[str, dict[str, str]]:
 
 def _may_be_station(table: Table, column: str) -> bool:
     role = headers.role(column)
-    return role is None or (role == "station" and table.units[column] in headers.MILLIMETRES)
+    if role == "station":
+        return table.units[column] in headers.MILLIMETRES
+    return role is None and not column.startswith("column ")  # a row number has no header
+
+
+def _likely_stations(table: Table, unnamed: list[str], site: Site) -> list[str]:
+    """Columns that name no quantity count where nothing suggests another kind of file."""
+    lengths = [name for name in unnamed if table.units[name] in headers.MILLIMETRES]
+    numbered = [name for name in lengths or unnamed if re.search(r"\d", name)]
+    alone = len(unnamed) == 1 and (site.unit or headers.says_total(unnamed[0]))
+    if lengths == unnamed or alone:
+        return unnamed
+    return numbered if numbered == (lengths or unnamed) else []
 
 
 def _totals(columns: list[str]) -> list[str]:

@@ -12,7 +12,9 @@ from slopecast.records.site import setting
 
 STAMP = "datetime64[us]"
 
-_MONTH_NAME = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH_NAME = (
+    r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
+)
 DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d|^\d{4}[-/]\d\d?$|^\d\d?[-/]\d{4}$|\d ?年 ?\d|^\d{8}[T ]\d|"
     rf"\b{_MONTH_NAME}[-. /,']*\d|\d{_MONTH_NAME}\d",

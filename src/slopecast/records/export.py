@@ -70,6 +70,9 @@ def stations(site: Site) -> dict[str, dict[str, str]]:
 def _stations(table: Table, site: Site) -> dict[str, dict[str, str]]:
     columns.time_columns(table, site.time_column)
     sensors = columns.sensors(table, site)
+    called = [name for name in table.cells if headers.role(name) == "displacement"]
+    if not sensors and called:
+        raise SlopecastError(f"{called[0]!r} holds no numbers")
     if not sensors:
         raise SlopecastError(
             f"no column of displacement among {listing(table.cells)}; "

@@ -38,7 +38,7 @@ _ROLES = {  # the first that fits
     "head": r"\bhead\b",
     "level": r"\b(level|reservoir|rwl|water elevation|pegel|wasserstand)\b|水位",
     "time": r"\b(date\w*|time\w*|epoch|elapsed|year|month|day|hour|minute|second|yyyymm\w*|hhmm\w*|"
-    r"datum|zeit|uhrzeit)s?\b|日期|时间|时刻|年月|年份|月份|^[年月日时]$",
+    r"datum|zeit|uhrzeit)s?\b|日期|时间|时刻|年月|年份|月份|^[年月日时]$|^t (s|sec|min|h|d)$",
     "station": r"\b(station|site|point|sensor|marker|prism|target|instrument|device|id|name)\b|"
     r"测点|点号|点名|编号|站",
 }

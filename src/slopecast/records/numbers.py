@@ -22,6 +22,7 @@ _FORMS = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?"),
     "comma": re.compile(r"(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?"),
 }
+_TRACE = ("t", "tr", "trace", "微量")
 _BLANK = re.compile(r"[-–—/.*?]*|n/?a|nan|null|none|nd|missing|缺测?|无")
 
 
@@ -57,6 +58,8 @@ def _parse(table: Table, column: str, cells: list, site: Site) -> tuple[list[flo
     mark = site.decimal or _decimal_mark(table, column, [parts[3] for parts in found])
     stored = {cell: cell for cell in cells if type(cell) in (int, float)}
     read = stored | {cell: _number(parts, mark) for cell, parts in typed.items()}
+    if headers.role(column) == "rain":
+        read |= {cell: 0.0 for cell in typed if _plain(cell) in _TRACE}
     numbers = [read.get(cell, np.nan) for cell in cells]
     return numbers, next(iter(units), None)
 

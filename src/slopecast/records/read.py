@@ -45,7 +45,10 @@ def understand(site: Site) -> tuple[Record, dict[str, Any]]:
             raise SlopecastError("its times and those of the rain or level are not both dates")
         timeline = Timeline(export, site)
         displacement, moved = displacement_on_grid(timeline, site, repairs)
-    keys |= moved | {"interval": spell_interval(timeline.interval)}
+    keys |= moved | {
+        "date_order": export.keys["date_order"],
+        "interval": spell_interval(timeline.interval),
+    }
     readings, gauge = pd.DataFrame({"displacement_mm": displacement}), timeline.interval
     if "rain_column" in rain.values:
         with naming(each(site.rain_file or file)[-1]):
