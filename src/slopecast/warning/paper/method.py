@@ -8,8 +8,7 @@ from slopecast.records.record import Record
 from slopecast.warning.paper.classify import classify, dataset
 from slopecast.warning.paper.settings import Architecture, Classification, Clustering
 from slopecast.warning.paper.states import States, find_states
-from slopecast.warning.paper.windows import forward_windows
-from slopecast.warning.velocity import usual_window
+from slopecast.warning.paper.windows import forward_windows, suited_size
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class KMeansNetwork:
 
     def __call__(self, record: Record, train_until: pd.Timestamp) -> pd.DataFrame:
         """The level and window velocity at every time."""
-        size = self.window or usual_window(record)
+        size = self.window or suited_size(record)
         windows = forward_windows(record, size, self.clustering.step, train_until)
         states = find_states(windows, self.clustering)
         datasets = {"forward": dataset(record, states, "forward", self.classification)}

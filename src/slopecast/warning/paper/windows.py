@@ -7,7 +7,7 @@ import pandas as pd
 
 from slopecast.errors import TooShort
 from slopecast.records.past import despiked
-from slopecast.records.record import Record
+from slopecast.records.record import DAY, Record
 from slopecast.warning.velocity import window_velocity
 
 FEWEST_WINDOWS = 30
@@ -25,6 +25,11 @@ class Windows:
     """The windows `step` apart, which are the ones learned from and scored."""
     learned: pd.DatetimeIndex
     """Those of them that K-means may see."""
+
+
+def suited_size(record: Record) -> int:
+    """The paper's 48 readings, or on daily and slower records the 19 that 18 changes need."""
+    return 48 if record.interval < DAY else 19
 
 
 def paper_windows(record: Record, size: int, step: int) -> Windows:
