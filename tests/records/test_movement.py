@@ -26,6 +26,12 @@ def test_noise_is_not_turned_into_motion(read, creep):
     assert abs((moved - moved.mean()).skew()) < 0.4 and moved.std() == pytest.approx(3, rel=0.15)
 
 
+def test_two_spikes_running_do_not_decide_the_direction(read, creep):
+    frame = creep(400)
+    frame.iloc[[20, 21], 0] -= [400, 200]
+    assert read(frame).displacement.iloc[-1] == frame["displacement_mm"].iloc[-1]
+
+
 def test_a_plunge_takes_in_the_vertical(read, creep):
     along = creep(noise=0)["displacement_mm"]
     record = read(components(along, 70), azimuth=70, plunge=45)

@@ -1,3 +1,4 @@
+import re
 import runpy
 from datetime import date
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 
 from slopecast import SlopecastError, read_record
 from slopecast.records.read import understand
+from slopecast.records.repairs import KINDS
 from slopecast.records.simulate import gnss_slope, reservoir_slope
 from slopecast.records.site import Site
 
@@ -49,6 +51,12 @@ def test_faulty_keys(read, creep, keys, cause):
 def test_paths_and_dates_may_be_objects(read, creep):
     record = read(creep(), end=date(2021, 1, 9), offsets={pd.Timestamp("2021-01-05"): 100})
     assert len(record.time) == 9 and record.repairs["size"].tolist() == [100]
+
+
+def test_the_manual_lists_every_key_and_repair():
+    manual = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
+    assert [key for key in Site.model_fields if f"`{key}`" not in manual] == []
+    assert [kind for kind in KINDS if not re.search(rf"[|,] {kind}\b", manual)] == []
 
 
 def test_successive_exports_join(tmp_path, creep):

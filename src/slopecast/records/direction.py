@@ -24,7 +24,7 @@ def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | N
     live[0] = True
     declared = np.diff(np.cumsum(declared)[live]) > 0
     position = position[live].astype(complex)
-    smooth = running_median(position.real, 3) + 1j * running_median(position.imag, 3)
+    smooth = running_median(position.real, 5) + 1j * running_median(position.imag, 5)
     steps, sigma = np.diff(smooth), noise(position)
     size = pd.Series(np.abs(steps))
     early_sigma = noise(position[:50])

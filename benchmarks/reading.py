@@ -1,0 +1,44 @@
+"""CPU time and peak memory to read one year, and ten, of one-minute readings."""
+
+import resource
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from slopecast import read_record
+
+
+def write(path: Path, years: int) -> None:
+    """A simulated record with displacement, rain and level."""
+    rng, minutes = np.random.default_rng(0), np.arange(years * 525_960)
+    readings = {
+        "time": np.datetime_as_string(np.datetime64("2010-01-01T00:00") + minutes, "s"),
+        "displacement_mm": minutes / 1e4 + rng.normal(size=len(minutes)),
+        "rain_mm": 0.2 * (rng.random(len(minutes)) < 0.01),
+        "level_m": 160 + 10 * np.sin(minutes / 1e5),
+    }
+    pd.DataFrame(readings).round(2).to_csv(path, index=False)
+
+
+def measure(path: Path) -> str:
+    """Read the file. Linux counts the peak in kB."""
+    seconds, before = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    rows = len(read_record(path).time)
+    seconds = time.process_time() - seconds
+    added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    size = path.stat().st_size / 1e6
+    return f"{rows:,} rows, {size:.0f} MB: {seconds:.1f} s of CPU, {added / 1e3:.0f} MB of memory"
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh,
+    ):
+        for years in (1, 10):
+            fresh.submit(write, Path(folder, "slope.csv"), years).result()
+            print(fresh.submit(measure, Path(folder, "slope.csv")).result())
