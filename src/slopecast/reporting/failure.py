@@ -21,11 +21,11 @@ def failure_figure(
         axis.set(yticks=[], title="No sustained acceleration was found")
         return figure
     given = clock(record, history.index)
-    earliest, likeliest, latest = (
-        clock(record, history[name]) for name in ("earliest", "likeliest", "latest")
+    earliest, median, latest = (
+        clock(record, history[name]) for name in ("earliest", "median", "latest")
     )
     axis.vlines(given, earliest, latest, color=BLUE, alpha=0.4, label="range")
-    axis.plot(given, likeliest, ".", color=BLUE, markersize=3, label="likeliest")
+    axis.plot(given, median, ".", color=BLUE, markersize=3, label="median")
     axis.plot(given, given, color=GREY, linewidth=0.8, label="the time of the forecast")
     if failed_at is not None:
         axis.axhline(clock(record, pd.DatetimeIndex([failed_at]))[0], color=RED, label="failure")

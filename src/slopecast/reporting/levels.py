@@ -34,8 +34,9 @@ def timeline_figure(
 ) -> Figure:
     """The displacement above one strip of levels for each name: a series, or a result of `warn`."""
     strips = 0.25 + 0.28 * len(levels)
-    grid = {"sharex": True, "height_ratios": [2.2, strips]}
-    figure, (top, bottom) = panels(record, "warning levels", 2, height=3.3 + strips, **grid)
+    figure, (top, bottom) = panels(
+        record, "warning levels", 2, height=3.3 + strips, sharex=True, height_ratios=[2.2, strips]
+    )
     top.plot(clock(record, record.time), record.displacement, ".", color=INK, markersize=1.5)
     top.set_ylabel("Displacement (mm)")
     for row, level in enumerate(levels.values()):

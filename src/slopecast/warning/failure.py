@@ -14,12 +14,13 @@ from slopecast.records.record import Record
 from slopecast.warning.velocity import window_fit
 
 WINDOWS = (3, 4, 6, 9, 14, 21, 32, 48, 72, 108, 162, 243, 365, 547, 820, 1230, 1845, 2768)
-WINDOWS_USED = 3
+WINDOWS_USED = 6
 CLEAR_SIGMAS = 8.0
 LEAST_SPEED_UP = 2.0
 LEAST_FIT = 0.7
-LEAD_MARGIN = 0.5
-"""The range reaches this share of the time left beyond the earliest and the latest line."""
+LEAD_FACTOR = 2.0
+"""The range runs from half the shortest time left to twice the longest: 1/v is seldom straight."""
+SLOWING = 0.85
 LOOK_BACK_WINDOWS = 200
 
 
@@ -29,7 +30,7 @@ class Acceleration:
 
     onset: pd.Timestamp
     earliest: pd.Timestamp
-    likeliest: pd.Timestamp
+    median: pd.Timestamp
     latest: pd.Timestamp
 
 
@@ -58,14 +59,20 @@ def _readings(record: Record) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _acceleration(record: Record, values: np.ndarray, noise: np.ndarray) -> Acceleration | None:
-    """Use the shortest windows that see the motion clearly; most must find a falling line."""
+    """Use the shortest windows that see the motion clearly; two must find a falling line.
+
+    A longer window that is faster than a shorter one has not yet noticed a slowing.
+    """
     lines: list[tuple[float, float] | None] = []
+    recent = np.inf
     for window in WINDOWS:
         slope, count, spread = window_fit(values[-LOOK_BACK_WINDOWS * window :], window)
         slope[count < 0.6 * window] = np.nan
         error = noise[-1] / np.sqrt(spread[-1])
         if slope[-1] > LEAST_SPEED_UP * CLEAR_SIGMAS * error:
-            lines.append(_falling_line(slope, window, CLEAR_SIGMAS * error))
+            stale = recent < SLOWING * slope[-1]
+            lines.append(None if stale else _falling_line(slope, window, CLEAR_SIGMAS * error))
+        recent = min(recent, slope[-1] + 3 * error)
         if len(lines) == WINDOWS_USED:
             break
     found = [line for line in lines if line]
@@ -74,9 +81,9 @@ def _acceleration(record: Record, values: np.ndarray, noise: np.ndarray) -> Acce
     ago, left = np.transpose(found)
     steps = (
         -np.median(ago),
-        (1 - LEAD_MARGIN) * left.min(),
+        left.min() / LEAD_FACTOR,
         np.median(left),
-        (1 + LEAD_MARGIN) * left.max(),
+        left.max() * LEAD_FACTOR,
     )
     now = record.time[len(values) - 1]
     return Acceleration(*((now + step * record.interval).round("s") for step in steps))
@@ -95,7 +102,7 @@ def _falling_line(speed: np.ndarray, window: int, clear: float) -> tuple[float, 
     if len(since) < max(5, 1.5 * window):
         return None
     speed, age = speed[since], age[since]
-    if now < max(0.85 * speed.max(), LEAST_SPEED_UP * speed.min()):
+    if now < max(SLOWING * speed.max(), LEAST_SPEED_UP * speed.min()):
         return None
     if speed[-max(2, len(speed) // 8) :].mean() < 1.1 * speed[-len(speed) // 3 :][:window].mean():
         return None  # it has levelled off

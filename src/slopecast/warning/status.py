@@ -90,7 +90,8 @@ def present_status(
         *known,
         latest["reason"],
         int(latest["level"]),
-        *(_rounded(latest[name]) for name in ("velocity_mm_per_day", "chance_of_rise")),
+        _rounded(latest["velocity_mm_per_day"]),
+        _rounded(latest["chance_of_rise"]),
         acceleration(record) if latest["level"] else None,
     )
 

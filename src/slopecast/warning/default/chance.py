@@ -6,7 +6,7 @@ import pandas as pd
 from slopecast.records.record import DAY, Record
 
 PRIOR_CHANCE = 0.02
-PRIOR_CASES = 3.0
+PRIOR_CASES = 2.0
 NEARNESS_BINS = (0.35, 0.55, 0.8)
 WETNESS_BINS = (0.6, 1.0, 1.4)
 
@@ -25,7 +25,7 @@ def rises(level: pd.Series, steps: int) -> pd.Series:
 
 
 def chance_of_rise(level: pd.Series, nearness: pd.Series, wet: pd.Series, steps: int) -> pd.Series:
-    """(rises + 3p) / (cases + 3), over the like cases whose outcome was known at the time.
+    """(rises + 2p) / (cases + 2), over the like cases whose outcome was known at the time.
 
     Cases are alike in being under alarm or not, then also in nearness to the next level, then
     also in wetness; p is the estimate of the coarser grouping. `steps` readings make one case.
@@ -42,7 +42,9 @@ def chance_of_rise(level: pd.Series, nearness: pd.Series, wet: pd.Series, steps:
             rose = np.r_[0, outcome[past].cumsum()][cases]
             prior = PRIOR_CASES * steps
             chance[now] = (rose + prior * chance[now]) / (cases + prior)
-    return pd.Series(chance, level.index).mask(level == 3, 0.0).where(level.notna())
+    return (
+        pd.Series(chance.clip(0.001, 0.99), level.index).mask(level == 3, 0.0).where(level.notna())
+    )
 
 
 def chance_cases(record: Record, warnings: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,8 @@ import pandas as pd
 
 from slopecast.records.record import DAY, Record
 
-MEMORY_DAYS = 21
+LEARNING_DAYS, MEMORY_DAYS = 5, 21
+MOST_SLOTS = 288
 
 
 def daily_cycle(record: Record) -> pd.Series:
@@ -16,10 +17,10 @@ def daily_cycle(record: Record) -> pd.Series:
     per_day = record.steps(DAY)
     if per_day < 4:
         return pd.Series(0.0, record.time)
-    readings = record.displacement.to_numpy()
+    day, step = np.divmod(np.arange(len(record.time)), per_day)
+    slot = step * min(per_day, MOST_SLOTS) // per_day
     trend = record.displacement.rolling(per_day + 1, int(0.9 * per_day), center=True).mean()
-    departure = np.pad(readings - trend, (0, -len(readings) % per_day), constant_values=np.nan)
-    by_day = pd.DataFrame(departure.reshape(-1, per_day))
+    by_day = (record.displacement - trend).groupby([day, slot]).mean().unstack()
     # A centred mean looks half a day ahead, so yesterday is left out as well.
-    usual = by_day.rolling(MEMORY_DAYS, 3).median().shift(2).ffill().fillna(0.0)
-    return pd.Series(usual.to_numpy().ravel()[: len(readings)], record.time)
+    usual = by_day.rolling(MEMORY_DAYS, LEARNING_DAYS - 2).median().shift(2).ffill().fillna(0.0)
+    return pd.Series(usual.to_numpy()[day, slot], record.time)

@@ -16,8 +16,9 @@ class Fit(NamedTuple):
 def steady_fit(values: np.ndarray, window: int) -> Fit:
     """Fit x = a + bt to each trailing window; where a step fits better, x = a + bt + c·[t ≥ k].
 
-    A spike or a burst near either end looks like a step too, and so does the jump across an
-    outage. NaN where a window has fewer than four readings or does not end in one.
+    A spike or a burst near either end looks like a step too. A step inside an outage is favoured
+    by the outage's share of the window, as nothing was seen of how it came about.
+    NaN where a window has fewer than four readings or does not end in one.
 
     >>> steady_fit(np.array([0.0, 1, 2, 53, 54, 55]), 6).slope[-1].round(6).item()
     1.0
@@ -44,16 +45,18 @@ def steady_fit(values: np.ndarray, window: int) -> Fit:
 
     # The best step so far has to explain more than the line does; s is its indicator.
     explained = tx * tx / tt
-    after, ts, xs, step_tt, step_tx, step_xx = np.zeros((6, len(values)))
+    after, gap, ts, xs, step_tt, step_tx, step_xx = np.zeros((7, len(values)))
     for age in range(window - 1):
         known, x = readings(age)
         after += known
+        gap = (gap + 1) * ~known
         ts -= known * (age + mean_t)
         xs += x - known * mean_x
         ss = np.where(after < count, after * (1 - after / count), np.nan)
-        better = np.flatnonzero(xs * xs / ss > explained)
+        merit = xs * xs / ss * (1 + gap / window)
+        better = np.flatnonzero(merit > explained)
         t_part, x_part, norm = ts[better], xs[better], ss[better]
-        explained[better] = step_xx[better] = x_part**2 / norm
+        explained[better], step_xx[better] = merit[better], x_part**2 / norm
         step_tt[better], step_tx[better] = t_part**2 / norm, t_part * x_part / norm
     tt, tx, xx = tt - step_tt, tx - step_tx, xx - step_xx
     freedom = count - 2 - (step_xx > 0)

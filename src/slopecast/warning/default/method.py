@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import despiked
+from slopecast.records.past import SLOWEST_DESPIKED, SPIKE_SIGMAS, despiked, reading_noise
 from slopecast.records.record import DAY, Record
 from slopecast.warning.default.chance import chance_of_rise, chance_steps
 from slopecast.warning.default.evidence import evidence
+from slopecast.warning.default.reasons import reasons
 from slopecast.warning.default.wetness import wetness
 from slopecast.warning.truth import EVENT_MM_PER_DAY
 from slopecast.warning.velocity import usual_window, window_velocity
@@ -39,29 +40,45 @@ def default(
         motion = evidence(record, creep, eased, LEAST_TRAVEL_MM)
         limits = _learned_limits(motion.loc[:train_until], creep)
     else:
-        motion = evidence(record, 0.0, eased, 0.0)
         limits = np.asarray(thresholds_mm_per_day)
-    motion = motion[_judged(record, motion)]
+        # Small enough for the longest window to see the first official speed.
+        motion = evidence(record, 0.0, eased, min(LEAST_TRAVEL_MM, limits[0]))
+    jumped = record.displacement.diff() > SPIKE_SIGMAS * np.sqrt(2) * reading_noise(record).shift()
+    motion = motion.assign(jumped=jumped, velocity=velocity)
+    graded = _graded(record, motion[_judged(record, motion)], limits)
 
+    carried = graded.reindex(record.time, method="ffill", limit=HELD_INTERVALS)
+    stands = record.time.isin(graded.index) | (carried["level"] > 0)
+    verdict = carried[stands].reindex(record.time)
+    if record.interval > SLOWEST_DESPIKED:  # a real step fits between two surveys
+        verdict["level"] = verdict["level"].mask(jumped & (verdict["level"] == 0))
+    silence = np.where(record.displacement.isna(), "no reading", "too few readings to judge")
+    verdict["reason"] = verdict["reason"].astype(object).where(stands, silence)
+    nearness, steps = verdict.pop("nearness"), chance_steps(record)
+    return verdict.assign(chance_of_rise=chance_of_rise(verdict["level"], nearness, wet, steps))
+
+
+def _graded(record: Record, motion: pd.DataFrame, limits: np.ndarray) -> pd.DataFrame:
+    """The level of each judged reading, with its velocity, reason and nearness to the next."""
     strengths = [motion["wet_strength"], *(motion["strength"] / bar for bar in HIGHER_STRENGTHS)]
     strength, speed = np.transpose(strengths), motion[["speed"]].to_numpy() / limits
     progress = np.minimum(strength, speed)
     holds = (strength >= HOLD_STRENGTH) & (speed >= HOLD_SPEED)
-    level = pd.Series(_with_hysteresis(progress >= 1, holds, motion.index, record), motion.index)
-    rows = np.arange(len(level))
-    nearness = pd.Series(progress[rows, level.clip(upper=2)], level.index)
-    held = progress[rows, (level - 1).clip(lower=0)] < 1
-
-    verdict = pd.DataFrame({"level": level, "reason": _reasons(level, motion, held, limits)})
-    verdict["velocity_mm_per_day"] = motion["speed"].where(level > 0, velocity[level.index])
-    carried = verdict.reindex(record.time, method="ffill", limit=HELD_INTERVALS)
-    verdict = carried[record.time.isin(level.index) | (carried["level"] > 0)].reindex(record.time)
-    silence = np.where(record.displacement.isna(), "no reading", "too few readings to judge")
-    return verdict[["level", "velocity_mm_per_day"]].assign(
-        reason=verdict["reason"].astype(object).where(verdict["level"].notna(), silence),
-        chance_of_rise=chance_of_rise(
-            verdict["level"], nearness.reindex(record.time).ffill(), wet, chance_steps(record)
-        ),
+    level, rows = _with_hysteresis(record, motion.index, progress >= 1, holds), range(len(motion))
+    states = {
+        "level": level,
+        "window": motion["window"],
+        "eased": motion["strength"] < 1,
+        "held": progress[rows, level - 1] < 1,
+        "jumped": motion["jumped"],
+    }
+    return pd.DataFrame(
+        {
+            "level": level,
+            "velocity_mm_per_day": motion["speed"].where(level > 0, motion["velocity"]),
+            "reason": reasons(pd.DataFrame(states), limits),
+            "nearness": progress[rows, level.clip(max=2)],
+        }
     )
 
 
@@ -79,37 +96,25 @@ def _learned_limits(motion: pd.DataFrame, creep: float) -> np.ndarray:
 
 
 def _judged(record: Record, motion: pd.DataFrame) -> pd.Series:
-    """After an outage, calm is not declared until a fifth of the usual readings are back."""
+    """After an outage, level 0 waits for four readings, and for a fifth of the usual number."""
     read = record.displacement.notna()
     recent = read.rolling(usual_window(record), 1).sum()[read]
-    enough = recent >= recent.rolling(10 * usual_window(record), 1).median() / 5
+    usual = recent.rolling(10 * usual_window(record), 1).median()
+    enough = recent >= np.maximum(usual / 5, usual.clip(upper=4))
     seen = enough.reindex(record.time, fill_value=False) | (motion["strength"] >= 1)
     return read & seen & motion["strength"].notna()
 
 
 def _with_hysteresis(
-    rises: np.ndarray, holds: np.ndarray, time: pd.DatetimeIndex, record: Record
+    record: Record, time: pd.DatetimeIndex, rises: np.ndarray, holds: np.ndarray
 ) -> np.ndarray:
-    """Each level is on from when it rises until it fails to hold three times, or an outage."""
-    lapsed = pd.DataFrame(holds).rolling(HOLD_READINGS, 1).max().to_numpy() == 0
+    """Each level is on from when it rises until it has failed to hold for some readings.
+
+    After an outage it has to hold at once.
+    """
+    patience = max(min(HOLD_READINGS, record.steps(3 * DAY)), usual_window(record) // 16)
+    lapsed = pd.DataFrame(holds).rolling(patience, 1).max().to_numpy() == 0
     waited = np.diff(record.time.get_indexer(time), prepend=0)
     ends = lapsed | ((waited > usual_window(record) // 4 + HELD_INTERVALS)[:, None] & ~holds)
     on = pd.DataFrame(np.select([rises, ends], [1.0, 0.0], np.nan)).ffill().to_numpy() == 1
     return (on * [1, 2, 3]).max(axis=1)
-
-
-def _reasons(
-    level: pd.Series, motion: pd.DataFrame, held: np.ndarray, limits: np.ndarray
-) -> np.ndarray:
-    def reason(level: int, window: float, eased: bool, held: bool) -> str:
-        if level == 0:
-            return f"no sustained motion beyond both the noise and {limits[0]:.2g} mm/day"
-        if held:
-            return f"under the bar for level {level}, which holds until the slowing is clear"
-        moving = f"moving over the last {window:,.0f} readings, beyond the noise"
-        rain = ", after rain such as has moved this slope before" if eased else ""
-        return f"{moving} and level {level}'s limit of {limits[level - 1]:.3g} mm/day{rain}"
-
-    states = pd.MultiIndex.from_arrays([level, motion["window"], motion["strength"] < 1, held])
-    kinds = states.unique()
-    return np.array([reason(*kind) for kind in kinds], object)[kinds.get_indexer(states)]

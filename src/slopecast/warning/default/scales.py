@@ -12,7 +12,7 @@ import pandas as pd
 
 from slopecast.records.past import MAD_TO_SIGMA, despiked, reading_noise
 from slopecast.records.record import DAY, Record
-from slopecast.warning.default.cycle import daily_cycle
+from slopecast.warning.default.cycle import LEARNING_DAYS, daily_cycle
 from slopecast.warning.default.fit import steady_fit
 
 SHORT_WINDOWS = (6, 9, 12, 18, 24, 36, 48)
@@ -38,7 +38,7 @@ def scales(record: Record) -> Iterator[Scale]:
     white, louder = reading_noise(record), _loudness(record)
     yield _two_steps(record, record.displacement - cycle, white * louder)
     readings = despiked(record) - cycle
-    longest = max(24, record.steps(LONGEST_WINDOW))
+    longest = min(max(24, record.steps(LONGEST_WINDOW)), len(readings))
     doubled = (SHORT_WINDOWS[-1] * 2**power for power in range(1, longest.bit_length()))
     for window in (*SHORT_WINDOWS, *doubled):
         if window <= longest:
@@ -72,7 +72,10 @@ def _fitted(
     )
     # A swing that the scatter of its own window accounts for, such as a burst's, is no precedent.
     backward = (-swing).mask(swing.abs() < 3 * fit.scatter, 0.0).dropna()
-    uphill = backward.rolling(3 * memory, 1).quantile(UPHILL_QUANTILE).reindex(swing.index).ffill()
+    # Nor is one from the days before the daily cycle could be taken out.
+    learned = backward.index * block >= record.steps(LEARNING_DAYS * DAY) + window
+    uphill = backward.groupby(learned).rolling(3 * memory, 1).quantile(UPHILL_QUANTILE)
+    uphill = uphill.set_axis(backward.index).reindex(swing.index).ffill()
     per_day = fit.leverage * block * record.interval_days
     columns = (np.repeat(np.asarray(mm) / per_day, block) for mm in (swing, noise, uphill))
     return Scale(window, *(column[: len(readings)] for column in columns))
@@ -91,8 +94,9 @@ def _wander(swing: pd.Series, points: int, memory: int) -> np.ndarray:
 
 
 def _loudness(record: Record) -> pd.Series:
-    """How many times rougher the last 48 readings are than usual, beyond a chance 30%."""
+    """How many times rougher than usual the last 48 or 8 readings are, beyond chance."""
     rough = record.displacement.dropna().diff().diff().abs()
     usual = rough.rolling(max(record.steps(MEMORY), 200), 24).median()
-    ratio = rough.rolling(48, 24).median() / usual.where(usual > 1e-6) / 1.3
+    lately = np.fmax(rough.rolling(48, 24).median() / 1.3, rough.rolling(8).median() / 2)
+    ratio = lately / usual.where(usual > 1e-6)
     return ratio.clip(lower=1).reindex(record.time).ffill().fillna(1.0)

@@ -1,0 +1,58 @@
+from io import BytesIO
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_hex
+
+from slopecast.records.record import Record
+from slopecast.reporting.failure import failure_figure
+from slopecast.reporting.levels import calibration_figure, timeline_figure, trade_off_figure
+from slopecast.reporting.status import sentences
+from slopecast.reporting.style import LEVEL_COLOURS
+from slopecast.warning.default.chance import chance_cases
+from slopecast.warning.events import event_scores
+from slopecast.warning.failure import failure_history
+from slopecast.warning.rival import threshold_scores
+from slopecast.warning.status import present_status
+
+RUSH = 200 * np.log(400 / (1000 - np.arange(980).clip(600)))
+
+
+def record(values, freq="s"):
+    time = pd.date_range(0, periods=len(values), freq=freq, name="time")
+    return Record(pd.DataFrame({"displacement_mm": values}, time), elapsed=freq == "s")
+
+
+def test_no_data_is_drawn_apart_from_level_0():
+    slope = record(np.zeros(6))
+    level = pd.Series([0, 0, None, None, 3, 0], slope.time, "Int64")
+    missing, calm, alarm = timeline_figure(slope, {"default": level}).axes[1].collections
+    assert missing.get_hatch()
+    assert not calm.get_hatch()
+    assert missing.get_paths()[0].get_extents().intervalx.tolist() == [2, 4]
+    assert to_hex(alarm.get_facecolor()[0]) == LEVEL_COLOURS[3].lower()
+
+
+def test_the_failure_range_is_drawn_and_put_in_words():
+    slope = record(RUSH)
+    history = failure_history(slope, 20)
+    axis = failure_figure(slope, history, slope.moment(1000)).axes[1]
+    assert len(axis.collections[0].get_segments()) == len(history) > 5
+    assert axis.lines[-1].get_ydata()[0] == 1000
+    assert "puts failure between 9" in sentences(present_status(slope))[-1]
+
+
+@pytest.mark.parametrize(("values", "freq"), [(RUSH, "D"), (np.zeros(3), "MS")])
+def test_every_figure_draws_with_much_or_little_to_show(values, freq):
+    slope = record(values, freq)
+    warnings = present_status(slope).warnings
+    scores = event_scores(slope, {"default": warnings})
+    for figure in (
+        timeline_figure(slope, {"default": warnings}, slope.time[1]),
+        trade_off_figure(slope, scores, threshold_scores(slope, warnings.index)),
+        calibration_figure(slope, chance_cases(slope, warnings)),
+        failure_figure(slope, failure_history(slope, 10)),
+    ):
+        figure.savefig(BytesIO())
+        assert figure.axes[0].get_ylabel()

@@ -1,0 +1,151 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from slopecast.records.simulate import gnss_slope
+from slopecast.warning.events import event_scores
+from slopecast.warning.warn import warn
+
+STEPS = np.arange(2400)
+START = 2000
+ONSET = (STEPS - START).clip(0)
+
+
+def levels(record, trained=1000, **keywords):
+    """Levels by position in the record, NaN for no data."""
+    level = warn(record, record.time[trained], **keywords)["level"]
+    return level.astype(float).reindex(record.time).to_numpy()
+
+
+@pytest.mark.parametrize("freq", ["s", "h", "D"])
+@pytest.mark.parametrize("size", [6, 20, 5000])
+@pytest.mark.parametrize("fault", ["spike", "pair", "offset", "outage"])
+def test_a_fault_of_the_instrument_raises_no_level(station, freq, size, fault):
+    ground = np.zeros(len(STEPS))
+    ground[START : START + {"spike": 1, "pair": 2}.get(fault, len(STEPS))] = size
+    if fault == "outage":
+        ground[START - 20 : START] = np.nan
+    assert np.nanmax(levels(station(ground, freq))) == 0
+
+
+def test_a_daily_cycle_raises_no_level_and_hides_no_motion(station):
+    level = levels(station(15 * np.sin(2 * np.pi * STEPS / 24) + ONSET / 4), trained=24)
+    assert np.nanmax(level[:START]) == 0
+    assert level[START + 48] >= 1
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_noise_that_grows_sixfold_is_learned_within_48_readings(station, seed):
+    louder = np.random.default_rng(seed).normal(0, 6, len(STEPS)) * (STEPS > START)
+    assert (levels(station(louder))[START + 48 :] == 0).all()
+
+
+def test_a_flickering_last_digit_raises_no_level(station):
+    record = station(STEPS / 1500, "s", noise=0.05)
+    assert np.nanmax(levels(replace(record, readings=record.readings.round()))) == 0
+
+
+def test_usual_creep_is_level_0_and_a_speeding_up_is_not(station):
+    level = levels(station(STEPS * 1.5 / 24 + ONSET * 6 / 24))
+    assert np.nanmax(level[:START]) == 0
+    assert (level[START + 48 :] >= 1).all()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_faster_never_gives_a_lower_level(station, seed):
+    speeds = [0, 1, 2, 4, 8, 16, 50, 200, 5000]
+    level = np.array([levels(station(ONSET * v / 24, seed=seed))[START:] for v in speeds])
+    assert (np.diff(level, axis=0) >= 0).all()
+    assert (level[-1, 2:] == 3).all()
+
+
+@pytest.mark.parametrize(
+    ("freq", "step_mm", "noise"), [("s", 0.1, 0.5), ("h", 0.5, 2), ("D", 10, 2), ("h", 0.5, 0)]
+)
+def test_sustained_motion_after_quiet_training_is_level_3(station, freq, step_mm, noise):
+    assert (levels(station(ONSET * step_mm, freq, noise))[START + 200 :] == 3).all()
+
+
+@pytest.mark.parametrize("freq", ["s", "h", "D"])
+def test_the_second_reading_confirms(station, freq):
+    record = station(ONSET * 50.0, freq)
+    assert levels(record)[START : START + 3].tolist() == [0, 0, 3]
+    assert "jumped" in warn(record, record.time[START])["reason"].iloc[0]
+
+
+def test_an_offset_does_not_end_an_alarm(station):
+    level = levels(station(ONSET * 0.5 - 300 * (STEPS > START + 200)))
+    assert (level[START + 100 :] == 3).all()
+
+
+def test_a_level_holds_just_under_its_limit_and_falls_once_the_slope_stops(station):
+    def at(speeds):
+        ground = np.repeat([0, 0, 0, 0, *speeds], 300).cumsum() / 24
+        return levels(station(ground, noise=0.2), thresholds_mm_per_day=(5, 10, 20))
+
+    assert at([9, 9, 0])[1700] == 1
+    level = at([12, 9, 0])
+    assert (level[1300:1800] == 2).all()
+    assert (level[1824:] == 0).all()
+
+
+@pytest.mark.parametrize(("speed", "expected"), [(0.2, 0), (0.7, 1), (7, 2), (30, 3)])
+def test_official_thresholds_set_the_levels(station, speed, expected):
+    record = station(STEPS * speed / 24, noise=0.05)
+    assert levels(record, thresholds_mm_per_day=(0.5, 5, 20))[-1] == expected
+
+
+def test_missing_readings_are_never_level_0(station):
+    ground = np.where((STEPS % 97 == 0) | (abs(STEPS - START) < 50), np.nan, 0)
+    level = levels(station(ground))
+    assert np.isnan(level[np.isnan(ground)]).all()
+    assert np.isnan(level[START + 50])
+    assert level[START + 70] == 0
+
+
+def test_an_alarm_stands_through_two_missing_readings_only(station):
+    level = levels(station(np.where(STEPS < 2300, ONSET, np.nan)))
+    assert level[2299:2302].tolist() == [3, 3, 3]
+    assert np.isnan(level[2302:]).all()
+
+
+@pytest.mark.parametrize(("freq", "per_day"), [("h", 24), ("D", 1)])
+def test_it_works_in_the_first_weeks(station, freq, per_day):
+    days = np.arange(28 * per_day) / per_day
+    level = levels(station(20 * (days - 21).clip(0), freq), trained=7 * per_day)
+    assert (level[14 * per_day : 21 * per_day] == 0).all()
+    assert level[-1] == 3
+
+
+def test_one_large_step_between_surveys_is_not_called_calm(station):
+    level = levels(station(150.0 * (np.arange(40) >= 30), "MS"), trained=20)
+    assert level[29] == 0
+    assert np.isnan(level[30])
+
+
+def test_rain_makes_warnings_earlier_and_a_dead_gauge_does_not_stop_them():
+    record = gnss_slope(4)
+    rain = record.readings["rain_mm"].where(record.time < "2021")
+    dead = replace(record, readings=record.readings.assign(rain_mm=rain))
+    warnings = {"live": warn(record, "2021-01-01"), "dead": warn(dead, "2021-01-01")}
+    scores = event_scores(record, warnings)
+    assert (scores["share_caught"] == 1).all()
+    assert scores["median_delay_hours"].is_monotonic_increasing
+    assert scores["median_delay_hours"].is_unique
+    assert warnings["live"]["reason"].str.contains("rain").any()
+    assert warnings["dead"]["reason"].notna().all()
+
+
+def test_rain_alone_raises_no_level(station):
+    storm = 10.0 * (abs(STEPS - START) < 100)
+    assert np.nanmax(levels(station(0.0 * STEPS, rain_mm=storm))) == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_motionless_gnss_station_is_judged_calm(seed):
+    record = gnss_slope(seed, peak_mm_per_day=0, noise_mm=1 + seed, missing=0.2)
+    level = warn(record, "2020-06-30")["level"][record.displacement.notna()]
+    assert level.notna().mean() >= 0.9
+    assert (level == 0).mean() >= 0.99
+    assert level.max() < 2

@@ -1,0 +1,51 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from slopecast.records.simulate import gnss_slope
+from slopecast.warning.events import Referee, Tally
+from slopecast.warning.rival import as_quick, threshold_scores
+from slopecast.warning.truth import hindsight_velocity
+
+N = np.nan
+SPEED = [0, 0, 2, 5, 5, 2, 0, 0, 0, 0, 0, 2, 0, 0, 9, 0, 0, 9, 9, 0]
+LEVEL = [0, 0, 0, 0, 1, 2, 1, 0, 1, N, 1, 0, 0, 1, 0, 0, 0, N, N, 0]
+READS = [0, 0, 0, 0, 0, 0, 0, 0, 0, N, 0, 0, 0, 0, 0, 0, 0, N, N, 0]
+
+
+def test_a_worked_example(station):
+    record = station(np.array(READS), "D")
+    record = replace(record, true_velocity=pd.Series(SPEED, record.time, float))
+    tally = Referee(record, record.time).tally(pd.Series(LEVEL, record.time))
+    assert tally == Tally((24.0, np.inf), 1, 2, 17, 17, 11, 4)
+    scores = (tally + tally).scores()
+    assert (scores["events"], scores["share_caught"], scores["median_delay_hours"]) == (4, 0.5, 24)
+    assert scores["false_alarms_per_year"] == pytest.approx(2 * 365.25 / 17)
+
+
+def test_nothing_to_score_is_not_a_zero():
+    assert np.isnan([Tally().scores()[key] for key in ("share_caught", "share_judged")]).all()
+
+
+def test_hindsight_finds_motion_on_time_and_ignores_an_offset(station):
+    days = np.arange(300)
+    velocity = hindsight_velocity(station(8 * (days - 100).clip(0, 30) + 90 * (days > 200), "D"))
+    assert velocity.iloc[105:125].mean() == pytest.approx(8, abs=0.2)
+    assert velocity.iloc[100] == pytest.approx(4, abs=0.7)
+    assert velocity.iloc[140:].max() < 1
+
+
+def test_the_rival_is_the_quietest_threshold_that_is_as_quick():
+    delays = {0: (1, 1, np.inf), 1: (6, 6, 6), 4: (5, 5, 9), 9: (1, 1, 1)}
+    trials = [(48, 1.0, Tally(delay, false_alarms=false)) for false, delay in delays.items()]
+    assert as_quick(trials, Tally((5, 5, 5))) == trials[2]
+    assert as_quick(trials, Tally((0, 0, 0))) is None
+
+
+def test_the_grid_of_thresholds_runs_from_hasty_to_silent():
+    record = gnss_slope(0, start="2020-05-01", end="2020-08-31")
+    scores = threshold_scores(record, record.time)
+    assert scores["false_alarms"].max() > 50
+    assert scores.query("false_alarms == 0")["share_caught"].max() == 1

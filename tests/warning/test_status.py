@@ -1,0 +1,48 @@
+import json
+
+import numpy as np
+import pytest
+
+from slopecast.errors import TooShort
+from slopecast.warning.status import present_status
+
+RUSH = 200 * np.log(400 / (1000 - np.arange(980).clip(600)))
+
+
+def test_an_accelerating_slope_has_a_level_a_reason_and_a_range(station):
+    record = station(RUSH)
+    status = json.loads(json.dumps(present_status(record).as_json(), allow_nan=False))
+    assert (status["level"], status["time"]) == (3, record.time[-1].isoformat())
+    assert status["velocity_mm_per_day"] == pytest.approx(24 * 200 / 21, rel=0.25)
+    assert "level 3" in status["reason"]
+    assert status["onset"] < status["failure"]["earliest"] < "2020-02-11T16"
+    assert status["failure"]["latest"] > "2020-02-11T16"
+
+
+def test_staleness_is_judged_against_as_of(station):
+    record = station(np.r_[np.zeros(60), np.full(9, np.nan)], "D")
+    assert present_status(record).level == present_status(record, as_of="2020-03-02").level == 0
+    stale = present_status(record, as_of="2020-03-03")
+    assert (stale.level, stale.time, stale.velocity_mm_per_day) == (None, record.time[59], None)
+    assert "stale" in stale.reason
+
+
+def test_an_earlier_as_of_ignores_later_readings(station):
+    assert present_status(station(RUSH), as_of="2020-01-20").level == 0
+
+
+def test_training_never_takes_in_the_present(station):
+    record = station(np.arange(100.0).clip(85) * 6, "D")
+    assert present_status(record, "2030-01-01").level == 3
+
+
+@pytest.mark.parametrize("freq", ["s", "h", "D", "MS"])
+@pytest.mark.parametrize("length", [1, 2, 4])
+def test_a_handful_of_readings_is_no_data(station, freq, length):
+    status = present_status(station(np.zeros(length), freq))
+    assert (status.level, status.reason) == (None, "too few readings to judge")
+
+
+def test_no_reading_at_all_is_too_short(station):
+    with pytest.raises(TooShort, match="no displacement reading"):
+        present_status(station(np.full(5, np.nan)))
