@@ -10,6 +10,8 @@ stages:
         - data/raw
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records
+        - src/slopecast/reporting/record.py
+        - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
         - src/slopecast/reporting/text.py
       params:
@@ -33,6 +35,7 @@ stages:
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/site.py
         - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
@@ -57,6 +60,7 @@ stages:
         - src/slopecast/forecasting/paper/smoothing.py
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/site.py
         - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
@@ -93,11 +97,28 @@ stages:
         - src/slopecast/forecasting/paper/smoothing.py
         - src/slopecast/forecasting/paper/swarm.py
         - src/slopecast/forecasting/paper/trial.py
+        - src/slopecast/forecasting/scenarios.py
         - src/slopecast/forecasting/scores.py
         - src/slopecast/forecasting/task.py
         - src/slopecast/pipeline/stage.py
+        - src/slopecast/records/clocks.py
+        - src/slopecast/records/columns.py
+        - src/slopecast/records/dates.py
+        - src/slopecast/records/drivers.py
+        - src/slopecast/records/export.py
+        - src/slopecast/records/gauge.py
+        - src/slopecast/records/grid.py
+        - src/slopecast/records/headers.py
+        - src/slopecast/records/heading.py
+        - src/slopecast/records/interval.py
+        - src/slopecast/records/numbers.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/repairs.py
+        - src/slopecast/records/site.py
+        - src/slopecast/records/table.py
+        - src/slopecast/records/timeline.py
+        - src/slopecast/records/times.py
         - src/slopecast/reporting/hybrid.py
         - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/protocols.py
@@ -139,12 +160,29 @@ stages:
         - src/slopecast/forecasting/paper/smoothing.py
         - src/slopecast/forecasting/paper/swarm.py
         - src/slopecast/forecasting/paper/trial.py
+        - src/slopecast/forecasting/scenarios.py
         - src/slopecast/forecasting/scores.py
         - src/slopecast/forecasting/task.py
         - src/slopecast/neural.py
         - src/slopecast/pipeline/stage.py
+        - src/slopecast/records/clocks.py
+        - src/slopecast/records/columns.py
+        - src/slopecast/records/dates.py
+        - src/slopecast/records/drivers.py
+        - src/slopecast/records/export.py
+        - src/slopecast/records/gauge.py
+        - src/slopecast/records/grid.py
+        - src/slopecast/records/headers.py
+        - src/slopecast/records/heading.py
+        - src/slopecast/records/interval.py
+        - src/slopecast/records/numbers.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/repairs.py
+        - src/slopecast/records/site.py
+        - src/slopecast/records/table.py
+        - src/slopecast/records/timeline.py
+        - src/slopecast/records/times.py
         - src/slopecast/reporting/hybrid.py
         - src/slopecast/reporting/parts.py
         - src/slopecast/reporting/protocols.py
@@ -174,12 +212,49 @@ stages:
         - data/interim/${item}/record.pkl
         - data/interim/${item}/periodic.pkl
         - data/interim/${item}/rivals.pkl
+        - src/slopecast/forecasting/backtest.py
         - src/slopecast/forecasting/baselines.py
         - src/slopecast/forecasting/default
+        - src/slopecast/forecasting/intervals.py
+        - src/slopecast/forecasting/models.py
+        - src/slopecast/forecasting/outlook.py
+        - src/slopecast/forecasting/paper/decomposition.py
+        - src/slopecast/forecasting/paper/hybrid.py
+        - src/slopecast/forecasting/paper/inputs.py
+        - src/slopecast/forecasting/paper/learner.py
+        - src/slopecast/forecasting/paper/published.py
+        - src/slopecast/forecasting/paper/smoothing.py
+        - src/slopecast/forecasting/paper/trial.py
         - src/slopecast/forecasting/peers.py
+        - src/slopecast/forecasting/scenarios.py
+        - src/slopecast/forecasting/scores.py
         - src/slopecast/forecasting/task.py
+        - src/slopecast/pipeline/stage.py
+        - src/slopecast/records/clocks.py
+        - src/slopecast/records/columns.py
+        - src/slopecast/records/dates.py
+        - src/slopecast/records/drivers.py
+        - src/slopecast/records/export.py
+        - src/slopecast/records/gauge.py
+        - src/slopecast/records/grid.py
+        - src/slopecast/records/headers.py
+        - src/slopecast/records/heading.py
+        - src/slopecast/records/interval.py
+        - src/slopecast/records/numbers.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/repairs.py
+        - src/slopecast/records/site.py
+        - src/slopecast/records/table.py
+        - src/slopecast/records/timeline.py
+        - src/slopecast/records/times.py
+        - src/slopecast/reporting/forecasts.py
+        - src/slopecast/reporting/hybrid.py
+        - src/slopecast/reporting/parts.py
+        - src/slopecast/reporting/protocols.py
+        - src/slopecast/reporting/style.py
+        - src/slopecast/reporting/tables.py
+        - src/slopecast/reporting/text.py
       params:
         - comparison
       outs:
@@ -206,6 +281,7 @@ stages:
         - src/slopecast/forecasting/paper/triggers.py
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/site.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
         - src/slopecast/reporting/text.py
@@ -229,6 +305,7 @@ stages:
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/site.py
         - src/slopecast/reporting/states.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
@@ -266,10 +343,13 @@ stages:
         - src/slopecast/pipeline/stage.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/site.py
         - src/slopecast/reporting/classes.py
+        - src/slopecast/reporting/levels.py
         - src/slopecast/reporting/style.py
         - src/slopecast/reporting/tables.py
         - src/slopecast/reporting/text.py
+        - src/slopecast/warning/default/chance.py
         - src/slopecast/warning/paper/classify.py
         - src/slopecast/warning/paper/inputs.py
         - src/slopecast/warning/paper/method.py
@@ -279,6 +359,7 @@ stages:
         - src/slopecast/warning/paper/states.py
         - src/slopecast/warning/paper/training.py
         - src/slopecast/warning/paper/windows.py
+        - src/slopecast/warning/truth.py
         - src/slopecast/warning/velocity.py
       params:
         - classification
@@ -304,7 +385,25 @@ stages:
         - notebooks/10_threshold_comparison.ipynb
         - data/interim/${item}/record.pkl
         - data/interim/${item}/classification.pkl
+        - src/slopecast/pipeline/stage.py
+        - src/slopecast/records/past.py
+        - src/slopecast/records/record.py
+        - src/slopecast/records/site.py
+        - src/slopecast/reporting/events.py
+        - src/slopecast/reporting/failure.py
+        - src/slopecast/reporting/levels.py
+        - src/slopecast/reporting/style.py
+        - src/slopecast/reporting/tables.py
+        - src/slopecast/reporting/text.py
         - src/slopecast/warning/default
+        - src/slopecast/warning/events.py
+        - src/slopecast/warning/failure.py
+        - src/slopecast/warning/methods.py
+        - src/slopecast/warning/rival.py
+        - src/slopecast/warning/rules.py
+        - src/slopecast/warning/truth.py
+        - src/slopecast/warning/velocity.py
+        - src/slopecast/warning/warn.py
       params:
         - threshold_comparison
         - sites.${item}
@@ -315,6 +414,12 @@ stages:
         - reports/${item}/tables/threshold_comparison: *in_git
       metrics:
         - reports/${item}/metrics/threshold_comparison.json: *in_git
+      plots:
+        - reports/${item}/plots/threshold_comparison.csv:
+            cache: false
+            x: false_alarms_per_year
+            y: median_delay_hours
+            template: scatter
 
   outlook:
     foreach: ${sites}
@@ -322,13 +427,50 @@ stages:
       cmd: slopecast stage outlook ${key}
       deps:
         - notebooks/11_outlook.ipynb
+        - data/raw
         - data/interim/${key}/record.pkl
+        - src/slopecast/forecasting/backtest.py
         - src/slopecast/forecasting/baselines.py
         - src/slopecast/forecasting/default
+        - src/slopecast/forecasting/intervals.py
+        - src/slopecast/forecasting/models.py
+        - src/slopecast/forecasting/outlook.py
+        - src/slopecast/forecasting/scenarios.py
+        - src/slopecast/forecasting/scores.py
         - src/slopecast/forecasting/task.py
+        - src/slopecast/pipeline/stage.py
+        - src/slopecast/records/clocks.py
+        - src/slopecast/records/columns.py
+        - src/slopecast/records/dates.py
+        - src/slopecast/records/drivers.py
+        - src/slopecast/records/export.py
+        - src/slopecast/records/gauge.py
+        - src/slopecast/records/grid.py
+        - src/slopecast/records/headers.py
+        - src/slopecast/records/heading.py
+        - src/slopecast/records/interval.py
+        - src/slopecast/records/numbers.py
         - src/slopecast/records/past.py
         - src/slopecast/records/record.py
+        - src/slopecast/records/repairs.py
+        - src/slopecast/records/site.py
+        - src/slopecast/records/table.py
+        - src/slopecast/records/timeline.py
+        - src/slopecast/records/times.py
+        - src/slopecast/reporting/forecasts.py
+        - src/slopecast/reporting/levels.py
+        - src/slopecast/reporting/page.py
+        - src/slopecast/reporting/status.py
+        - src/slopecast/reporting/style.py
+        - src/slopecast/reporting/tables.py
+        - src/slopecast/reporting/text.py
         - src/slopecast/warning/default
+        - src/slopecast/warning/failure.py
+        - src/slopecast/warning/methods.py
+        - src/slopecast/warning/status.py
+        - src/slopecast/warning/truth.py
+        - src/slopecast/warning/velocity.py
+        - src/slopecast/warning/warn.py
       params:
         - outlook
         - sites.${key}
@@ -347,6 +489,69 @@ stages:
     deps:
       - notebooks/12_summary.ipynb
       - data/interim
+      - src/slopecast/forecasting/backtest.py
+      - src/slopecast/forecasting/baselines.py
+      - src/slopecast/forecasting/intervals.py
+      - src/slopecast/forecasting/models.py
+      - src/slopecast/forecasting/paper/decomposition.py
+      - src/slopecast/forecasting/paper/hybrid.py
+      - src/slopecast/forecasting/paper/inputs.py
+      - src/slopecast/forecasting/paper/learner.py
+      - src/slopecast/forecasting/paper/published.py
+      - src/slopecast/forecasting/paper/smoothing.py
+      - src/slopecast/forecasting/scenarios.py
+      - src/slopecast/forecasting/scores.py
+      - src/slopecast/forecasting/task.py
+      - src/slopecast/neural.py
+      - src/slopecast/pipeline/overview.py
+      - src/slopecast/pipeline/stage.py
+      - src/slopecast/records/clocks.py
+      - src/slopecast/records/columns.py
+      - src/slopecast/records/dates.py
+      - src/slopecast/records/drivers.py
+      - src/slopecast/records/export.py
+      - src/slopecast/records/gauge.py
+      - src/slopecast/records/grid.py
+      - src/slopecast/records/headers.py
+      - src/slopecast/records/heading.py
+      - src/slopecast/records/interval.py
+      - src/slopecast/records/numbers.py
+      - src/slopecast/records/past.py
+      - src/slopecast/records/record.py
+      - src/slopecast/records/repairs.py
+      - src/slopecast/records/site.py
+      - src/slopecast/records/table.py
+      - src/slopecast/records/timeline.py
+      - src/slopecast/records/times.py
+      - src/slopecast/reporting/events.py
+      - src/slopecast/reporting/protocols.py
+      - src/slopecast/reporting/status.py
+      - src/slopecast/reporting/style.py
+      - src/slopecast/reporting/summary.py
+      - src/slopecast/reporting/tables.py
+      - src/slopecast/reporting/text.py
+      - src/slopecast/warning/default/chance.py
+      - src/slopecast/warning/default/cycle.py
+      - src/slopecast/warning/default/evidence.py
+      - src/slopecast/warning/default/fit.py
+      - src/slopecast/warning/default/method.py
+      - src/slopecast/warning/default/reasons.py
+      - src/slopecast/warning/default/scales.py
+      - src/slopecast/warning/default/wetness.py
+      - src/slopecast/warning/failure.py
+      - src/slopecast/warning/methods.py
+      - src/slopecast/warning/paper/classify.py
+      - src/slopecast/warning/paper/inputs.py
+      - src/slopecast/warning/paper/networks.py
+      - src/slopecast/warning/paper/scores.py
+      - src/slopecast/warning/paper/search.py
+      - src/slopecast/warning/paper/states.py
+      - src/slopecast/warning/paper/training.py
+      - src/slopecast/warning/paper/windows.py
+      - src/slopecast/warning/status.py
+      - src/slopecast/warning/truth.py
+      - src/slopecast/warning/velocity.py
+      - src/slopecast/warning/warn.py
     params:
       - params.yaml:
     outs:

@@ -96,7 +96,7 @@ classification:
   seed: 0
 
 threshold_comparison:
-  event_mm_per_day: null  # null: follows from the record
+  event_mm_per_day: 4.4  # a spell of movement that reaches this speed is an event
 
 outlook:
   horizon: null  # intervals ahead; null: follows from the record

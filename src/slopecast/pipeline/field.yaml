@@ -46,3 +46,4 @@ kabasan:
   sign: 1
   end: 24629  # later readings are not ground motion
   train_until: 10000
+  failed_at: 24628

@@ -50,6 +50,8 @@ def execute(study: Study, stage: str, site: str) -> None:
         OPENBLAS_NUM_THREADS="1",
     )
     logging.getLogger("papermill").setLevel(logging.ERROR)
+    for earlier in filter(Path.is_file, study.outputs(stage, site)):
+        earlier.unlink()  # as DVC does, so that no old result outlives a gap
     source = study.notebook(stage)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, source.name)

@@ -31,9 +31,9 @@ class Comparison(Section):
 
 
 class ThresholdComparison(Section):
-    """What counts as an event. With None, the speed follows from the record."""
+    """What counts as an event."""
 
-    event_mm_per_day: PositiveFloat | None = None
+    event_mm_per_day: PositiveFloat = 4.4
 
 
 class Outlook(Section):

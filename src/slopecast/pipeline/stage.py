@@ -4,7 +4,6 @@ import html
 import json
 import math
 import pickle
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from io import BytesIO
@@ -17,6 +16,7 @@ from matplotlib.figure import Figure
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.study import Study
+from slopecast.records.site import Site
 from slopecast.reporting.tables import as_csv, as_markdown
 
 
@@ -43,7 +43,8 @@ class Stage:
         self.site = site or self.study.sites(name)[0]
         self.writes = params is not None
         self.params = self.study.declared(name, self.site) if params is None else params
-        self._shown: Counter[str] = Counter()
+        self.figures: list[tuple[bytes, str]] = []
+        self.tables: list[tuple[pd.DataFrame, str]] = []
 
     def settings(self, section: str) -> Any:
         """A section of `params.yaml`, typed."""
@@ -53,6 +54,11 @@ class Stage:
     def site_key(self, key: str | None = None) -> Any:
         """One of the site's keys, or all of them."""
         return self._declared(f"sites.{self.site}" + (f".{key}" if key else ""))
+
+    @property
+    def keys(self) -> Site:
+        """All of the site's keys, typed."""
+        return Site.checked(self.site_key())
 
     def peek(self, stage: str, site: str | None = None) -> Any:
         """An earlier stage's result, or the `Gap` it left."""
@@ -78,12 +84,14 @@ class Stage:
         figure.savefig(png, format="png", metadata={"Software": None})
         self.write(f"figures/{self.name}/{name}.png", png.getvalue())
         display(Image(png.getvalue(), alt=name.replace("_", " ")))
-        self.say(self._caption("Figure", caption))
+        self.figures.append((png.getvalue(), caption))
+        self.say(f"**Figure {len(self.figures)}.** {caption}")
 
     def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
         """Show a numbered table and keep it as a CSV file. It must not list readings."""
         self.write(f"tables/{self.name}/{name}.csv", as_csv(table))
-        self.say(f"{self._caption('Table', caption)}\n\n{as_markdown(table)}")
+        self.tables.append((table, caption))
+        self.say(f"**Table {len(self.tables)}.** {caption}\n\n{as_markdown(table)}")
 
     def plot_data(self, points: pd.DataFrame) -> None:
         """Keep the points that `dvc plots` draws for this stage."""
@@ -100,7 +108,8 @@ class Stage:
 
     def leave_gap(self, reason: str) -> None:
         """Put the reason in place of every file that the stage did not get to write."""
-        self.finish(Gap(reason), {"gap": reason})
+        if not self.study.interim(self.name, self.site).exists():
+            self.finish(Gap(reason), {"gap": reason})
         stand_ins = {
             ".csv": "",
             ".json": json.dumps({"gap": reason}, ensure_ascii=False),
@@ -121,10 +130,6 @@ class Stage:
         if name not in self.params:
             raise SlopecastError(f"dvc.yaml does not declare `{name}` for stage {self.name}")
         return self.params[name]
-
-    def _caption(self, kind: str, caption: str) -> str:
-        self._shown[kind] += 1
-        return f"**{kind} {self._shown[kind]}.** {caption}"
 
 
 def _plain(value: Any) -> Any:

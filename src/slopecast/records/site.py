@@ -96,6 +96,10 @@ class Site(Section):
     thresholds_mm_per_day: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = _key(
         "the site's official speeds for levels 1, 2 and 3"
     )
+    plans: dict[Name, str] = Field(default={})
+    """Named files of planned level or forecast rain, for the outlook."""
+    failed_at: When | None = None
+    """When the slope failed, if it did, to check the forecasts of failure against."""
 
     @classmethod
     def given(cls, **keys: Any) -> Self:

@@ -5,6 +5,10 @@ from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
 from slopecast.reporting.style import BLUE, GREY, INK, RED, clock, panels
+from slopecast.reporting.text import duration, when
+from slopecast.warning.failure import acceleration
+
+INTERVALS_BEFORE = (1800, 1200, 600, 300, 60, 10, 3)
 
 
 def failure_figure(
@@ -31,3 +35,15 @@ def failure_figure(
         axis.axhline(clock(record, pd.DatetimeIndex([failed_at]))[0], color=RED, label="failure")
     figure.legend(loc="outside lower center", ncols=4)
     return figure
+
+
+def failure_table(record: Record, failed_at: pd.Timestamp) -> pd.DataFrame:
+    """The range as it stood at several times before a known failure, and whether it held it."""
+    rows = {}
+    for lead in (count * record.interval for count in INTERVALS_BEFORE):
+        if failed_at - lead > record.time[0]:
+            found = acceleration(record.until(failed_at - lead))
+            row = {name: when(record, time) for name, time in vars(found).items()} if found else {}
+            held = bool(found and found.earliest <= failed_at <= found.latest)
+            rows[duration(lead)] = row | {"holds_the_failure": held}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("before")

@@ -2,11 +2,9 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
-from io import BytesIO
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader
-from matplotlib.figure import Figure
 
 from slopecast.reporting.status import CAUTION, headline, sentences
 from slopecast.reporting.style import GREY, LEVEL_COLOURS, site_name
@@ -16,26 +14,20 @@ from slopecast.warning.status import Status
 
 def outlook_page(
     status: Status,
-    figures: Sequence[tuple[Figure, str]] = (),
+    figures: Sequence[tuple[bytes, str]] = (),
     tables: Sequence[tuple[pd.DataFrame, str]] = (),
 ) -> str:
-    """The status, then each figure and table with its caption. All text is escaped."""
+    """The status, then each PNG figure and each table with its caption. All text is escaped."""
     templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
     return templates.get_template("page.html").render(
         site=site_name(status.record),
         headline=headline(status),
         sentences=sentences(status),
         colour=GREY if status.level is None else LEVEL_COLOURS[status.level],
-        figures=[(_png(figure), caption) for figure, caption in figures],
+        figures=[(b64encode(png).decode(), caption) for png, caption in figures],
         tables=[(_html(table), caption) for table, caption in tables],
         caution=CAUTION,
     )
-
-
-def _png(figure: Figure) -> str:
-    picture = BytesIO()
-    figure.savefig(picture, format="png", metadata={"Software": None})
-    return b64encode(picture.getvalue()).decode()
 
 
 def _html(table: pd.DataFrame) -> str:

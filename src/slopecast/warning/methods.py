@@ -26,6 +26,7 @@ METHODS = {
     "onset": "slopecast.warning.rules:onset_test",
     "onset-tuned": "slopecast.warning.rules:tuned_onset_test",
 }
+RULES = tuple(name for name, home in METHODS.items() if ".rules:" in home)
 
 
 def find_method(name: str) -> Method:

@@ -8,6 +8,7 @@ import pandas as pd
 from slopecast.records.past import despiked
 from slopecast.records.record import Record
 from slopecast.warning.events import Referee, Tally
+from slopecast.warning.truth import EVENT_MM_PER_DAY
 from slopecast.warning.velocity import usual_window, window_velocity
 
 WINDOW_SHARES = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 1, 3 / 2, 2)
@@ -43,9 +44,11 @@ def as_quick(trials: list[Trial], target: Tally) -> Trial | None:
     return min(quick, key=lambda one: (one[2].false_alarms, one[2].quiet_alarm_days), default=None)
 
 
-def threshold_scores(record: Record, span: pd.DatetimeIndex) -> pd.DataFrame:
+def threshold_scores(
+    record: Record, span: pd.DatetimeIndex, event_mm_per_day: float = EVENT_MM_PER_DAY
+) -> pd.DataFrame:
     """The scores of every threshold of the grid over `span`, one a row."""
-    trials = threshold_trials(record, Referee(record, span))
+    trials = threshold_trials(record, Referee(record, span, event_mm_per_day))
     return pd.DataFrame(
         {"window": window, "limit_mm_per_day": limit, **tally.scores()}
         for window, limit, tally in trials
