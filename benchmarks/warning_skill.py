@@ -23,7 +23,7 @@ from slopecast.warning.status import present_status
 from slopecast.warning.truth import EVENT_MM_PER_DAY
 from slopecast.warning.warn import warn
 
-HELD_OUT_SEED = 1000
+HELD_OUT_SEED = 2000
 """The method was developed on seeds below this one."""
 NOISES_MM, MISSING = (0.5, 1.0, 2.0, 3.0, 4.0), (0.02, 0.05, 0.2)
 TRAIN_UNTIL = "2020-12-31 23:00"

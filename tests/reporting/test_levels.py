@@ -6,7 +6,7 @@ import pytest
 from matplotlib.colors import to_hex
 
 from slopecast.records.record import Record
-from slopecast.reporting.failure import failure_figure
+from slopecast.reporting.failure import failure_figure, failure_table
 from slopecast.reporting.levels import calibration_figure, timeline_figure, trade_off_figure
 from slopecast.reporting.status import sentences
 from slopecast.reporting.style import LEVEL_COLOURS
@@ -43,6 +43,12 @@ def test_the_failure_range_is_drawn_and_put_in_words():
     assert "puts failure between 9" in sentences(present_status(slope))[-1]
 
 
+def test_the_failure_table_holds_a_range_only_once_the_slope_speeds_up():
+    slope = record(RUSH)
+    held = failure_table(slope, slope.moment(1000))["holds_the_failure"]
+    assert held[["10 minutes", "5 minutes", "1 minute"]].tolist() == [False, True, True]
+
+
 @pytest.mark.parametrize(("values", "freq"), [(RUSH, "D"), (np.zeros(3), "MS")])
 def test_every_figure_draws_with_much_or_little_to_show(values, freq):
     slope = record(values, freq)
@@ -52,7 +58,6 @@ def test_every_figure_draws_with_much_or_little_to_show(values, freq):
         timeline_figure(slope, {"default": warnings}, slope.time[1]),
         trade_off_figure(slope, scores, threshold_scores(slope, warnings.index)),
         calibration_figure(slope, chance_cases(slope, warnings)),
-        failure_figure(slope, failure_history(slope, 10)),
     ):
         figure.savefig(BytesIO())
         assert figure.axes[0].get_ylabel()

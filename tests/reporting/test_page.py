@@ -1,4 +1,5 @@
 from dataclasses import replace
+from io import BytesIO
 
 import pandas as pd
 import pytest
@@ -19,8 +20,11 @@ def record():
 def test_the_page_is_whole_and_repeatable_and_keeps_text_as_text(record):
     def render():
         status = present_status(record)
-        figure = timeline_figure(record, {"default": status.warnings})
-        return outlook_page(status, [(figure, TEXT)], [(pd.DataFrame({TEXT: [TEXT]}), TEXT)])
+        png = BytesIO()
+        timeline_figure(record, {"default": status.warnings}).savefig(png)
+        return outlook_page(
+            status, [(png.getvalue(), TEXT)], [(pd.DataFrame({TEXT: [TEXT]}), TEXT)]
+        )
 
     page = render()
     assert page == render()

@@ -16,14 +16,11 @@ def failure_figure(
 ) -> Figure:
     """The ranges of `failure_history` against when each was given, under the displacement."""
     figure, (top, axis) = panels(record, "time of failure by inverse velocity", 2, sharex=True)
-    shown = record.displacement.loc[history["onset"].min() if len(history) else None :]
+    shown = record.displacement.loc[history["onset"].min() :]
     top.plot(clock(record, shown.index), shown, color=INK)
     top.set_ylabel("Displacement (mm)")
     unit = " (s)" if record.elapsed else ""
     axis.set(xlabel=f"Time of the forecast{unit}", ylabel=f"Time of failure{unit}")
-    if history.empty:
-        axis.set(yticks=[], title="No sustained acceleration was found")
-        return figure
     given = clock(record, history.index)
     earliest, median, latest = (
         clock(record, history[name]) for name in ("earliest", "median", "latest")

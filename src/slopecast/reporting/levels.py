@@ -37,7 +37,12 @@ def timeline_figure(
     figure, (top, bottom) = panels(
         record, "warning levels", 2, height=3.3 + strips, sharex=True, height_ratios=[2.2, strips]
     )
-    top.plot(clock(record, record.time), record.displacement, ".", color=INK, markersize=1.5)
+    shown = record.displacement
+    if train_until is None:
+        shown = shown.loc[min(level.index[0] for level in levels.values()) :]
+    top.plot(
+        clock(record, shown.index), shown, ".", color=INK, markersize=1.5 if len(shown) > 500 else 4
+    )
     top.set_ylabel("Displacement (mm)")
     for row, level in enumerate(levels.values()):
         _strip(bottom, record, level["level"] if isinstance(level, pd.DataFrame) else level, row)
@@ -87,7 +92,7 @@ def trade_off_figure(
         caught = (
             "no events" if pd.isna(row["share_caught"]) else f"{row['share_caught']:.0%} caught"
         )
-        label = f"{name} ({caught if row['share_judged'] else 'no levels'})"
+        label = f"{name} ({caught})"
         colour = COLOURS.get(name, ORANGE if str(name).endswith("tuned") else INK)
         axis.plot(row[x], row[y], marker, color=colour, label=label, clip_on=False)
     axis.set_xscale("symlog", linthresh=1)

@@ -149,3 +149,8 @@ def test_a_motionless_gnss_station_is_judged_calm(seed):
     assert level.notna().mean() >= 0.9
     assert (level == 0).mean() >= 0.99
     assert level.max() < 2
+
+
+def test_a_slope_that_moves_in_jerks_is_seen(station):
+    level = levels(station(30.0 * (ONSET // 3), "D"))
+    assert (level[START + 9 :] >= 1).all()

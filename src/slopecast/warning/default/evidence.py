@@ -37,7 +37,7 @@ def evidence(record: Record, creep: float, wet: np.ndarray, least_mm: float) -> 
         window[better] = scale.window
         strength = np.fmax(strength, dry)
         wet_strength = np.fmax(wet_strength, np.where(wet, eased, dry))
-        if scale.window > 3:  # the lesser of two steps is no upper bound
+        if scale.fitted:  # the lesser of two steps is no upper bound
             seen = scale.velocity.clip(creep)
             ceiling = np.fmin(ceiling, seen + SLOWDOWN_ERRORS * scale.error)
             clear_ceiling = np.fmin(clear_ceiling, seen + CLEAR_SLOWDOWN_ERRORS * scale.error)

@@ -30,13 +30,15 @@ class Scale(NamedTuple):
     """The standard error of the velocity."""
     uphill: np.ndarray
     """The speed at which the station has seemed to move uphill, which slopes do not do."""
+    fitted: bool = True
 
 
 def scales(record: Record) -> Iterator[Scale]:
     """From the shortest window, three readings, up to four days or 24 readings if that is more."""
     cycle = daily_cycle(record)
     white, louder = reading_noise(record), _loudness(record)
-    yield _two_steps(record, record.displacement - cycle, white * louder)
+    for lag in (1, 3):
+        yield _two_steps(record, record.displacement - cycle, lag, white * louder)
     readings = despiked(record) - cycle
     longest = min(max(24, record.steps(LONGEST_WINDOW)), len(readings))
     doubled = (SHORT_WINDOWS[-1] * 2**power for power in range(1, longest.bit_length()))
@@ -45,15 +47,21 @@ def scales(record: Record) -> Iterator[Scale]:
             yield _fitted(record, readings, window, white.to_numpy(), louder.to_numpy())
 
 
-def _two_steps(record: Record, readings: pd.Series, white: pd.Series) -> Scale:
-    """The lesser of the last two steps, so that the second reading confirms the first."""
-    steps = readings.diff() / record.interval_days
+def _two_steps(record: Record, readings: pd.Series, lag: int, white: pd.Series) -> Scale:
+    """The lesser of the last two steps of `lag` readings, so that the second confirms the first.
+
+    No line is fitted, so this also sees a slope that moves in jerks.
+    """
+    days = lag * record.interval_days
+    steps = readings.rolling(lag, 1).quantile(0.5, "lower").diff(lag) / days
     uphill = (-steps).dropna().expanding().quantile(UPHILL_QUANTILE, "higher")
+    error = white.shift(2).to_numpy() / days
     return Scale(
-        3,
-        np.minimum(steps, steps.shift()).to_numpy(),
-        white.shift(2).to_numpy() / record.interval_days,
+        2 * lag + 1,
+        np.minimum(steps, steps.shift(lag)).to_numpy(),
+        error if lag == 1 else np.maximum(error, _wander(steps, lag, record.steps(MEMORY) + 300)),
         uphill.reindex(record.time).ffill().to_numpy(),
+        fitted=False,
     )
 
 
