@@ -154,3 +154,9 @@ def test_a_motionless_gnss_station_is_judged_calm(seed):
 def test_a_slope_that_moves_in_jerks_is_seen(station):
     level = levels(station(30.0 * (ONSET // 3), "D"))
     assert (level[START + 9 :] >= 1).all()
+
+
+def test_the_velocity_keeps_up_with_a_rising_speed(station):
+    speed = 4 * 1.2 ** (np.arange(210) - 200).clip(0) * (np.arange(210) > 170)
+    velocity = warn(station(speed.cumsum(), "D"), "2020-05-01")["velocity_mm_per_day"]
+    assert speed[-4] < velocity.iloc[-1] < speed[-1]

@@ -23,7 +23,7 @@ def evidence(record: Record, creep: float, wet: np.ndarray, least_mm: float) -> 
     from the shortest window that is twice over the bar, or else from the strongest.
     """
     least_travel = (3 * resolution(record).to_numpy()).clip(least_mm)
-    strength, wet_strength, speed, window = np.full((4, len(record.time)), np.nan)
+    strength, wet_strength, speed, window, precision = np.full((5, len(record.time)), np.nan)
     ceiling = clear_ceiling = np.full(len(record.time), np.inf)
     for scale in scales(record):
         velocity = np.minimum(scale.velocity, ceiling)
@@ -32,7 +32,10 @@ def evidence(record: Record, creep: float, wet: np.ndarray, least_mm: float) -> 
             (velocity - creep) / np.maximum(errors * scale.error, uphill * scale.uphill).clip(least)
             for errors, uphill in ((DRY_ERRORS, DRY_UPHILL), (WET_ERRORS, WET_UPHILL))
         )
-        better = ~np.isnan(dry) & ~(strength >= np.minimum(dry, PRECISE_STRENGTH))
+        # The lesser of two long steps lags a rising speed, so any clear fit is preferred to it.
+        merit = np.minimum(dry, PRECISE_STRENGTH if scale.fitted or scale.window == 3 else 1.0)
+        better = ~np.isnan(merit) & ~(precision >= merit)
+        precision = np.fmax(precision, merit)
         speed[better] = np.minimum(scale.velocity, clear_ceiling)[better]
         window[better] = scale.window
         strength = np.fmax(strength, dry)
