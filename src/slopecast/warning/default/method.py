@@ -59,7 +59,10 @@ def default(
 
 
 def _graded(record: Record, motion: pd.DataFrame, limits: np.ndarray) -> pd.DataFrame:
-    """The level of each judged reading, with its velocity, reason and nearness to the next."""
+    """The level of each judged reading, with its velocity, reason and nearness to the next.
+
+    The speed that sets a level errs low, so the plain velocity is reported where it is higher.
+    """
     strengths = [motion["wet_strength"], *(motion["strength"] / bar for bar in HIGHER_STRENGTHS)]
     strength, speed = np.transpose(strengths), motion[["speed"]].to_numpy() / limits
     progress = np.minimum(strength, speed)
@@ -75,7 +78,7 @@ def _graded(record: Record, motion: pd.DataFrame, limits: np.ndarray) -> pd.Data
     return pd.DataFrame(
         {
             "level": level,
-            "velocity_mm_per_day": motion["speed"].where(level > 0, motion["velocity"]),
+            "velocity_mm_per_day": np.fmax(motion["speed"].where(level > 0), motion["velocity"]),
             "reason": reasons(pd.DataFrame(states), limits),
             "nearness": progress[rows, level.clip(max=2)],
         }

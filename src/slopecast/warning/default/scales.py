@@ -85,8 +85,9 @@ def _fitted(
     uphill = backward.groupby(learned).rolling(3 * memory, 1).quantile(UPHILL_QUANTILE)
     uphill = uphill.set_axis(backward.index).reindex(swing.index).ffill()
     per_day = fit.leverage * block * record.interval_days
-    columns = (np.repeat(np.asarray(mm) / per_day, block) for mm in (swing, noise, uphill))
-    return Scale(window, *(column[: len(readings)] for column in columns))
+    speeds = np.repeat(np.array([swing, noise, uphill]) / per_day, block, axis=1)
+    velocity, error, uphill = speeds[:, : len(readings)]
+    return Scale(window, velocity, error, uphill)
 
 
 def _wander(swing: pd.Series, points: int, memory: int) -> np.ndarray:
