@@ -46,7 +46,8 @@ def test_the_failure_range_is_drawn_and_put_in_words():
 def test_the_failure_table_holds_a_range_only_once_the_slope_speeds_up():
     slope = record(RUSH)
     held = failure_table(slope, slope.moment(1000))["holds_the_failure"]
-    assert held[["10 minutes", "5 minutes", "1 minute"]].tolist() == [False, True, True]
+    # Five minutes before, the speed has risen by a third; a range needs it to have doubled.
+    assert held[["10 minutes", "5 minutes", "1 minute"]].tolist() == [False, False, True]
 
 
 @pytest.mark.parametrize(("values", "freq"), [(RUSH, "D"), (np.zeros(3), "MS")])
