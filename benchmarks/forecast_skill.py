@@ -56,9 +56,9 @@ def public_cases() -> Iterator[Case]:
         yield Case("monthly", load(slug), pd.Timestamp("2009-12-01"))
     for slug in ("stampa-block4a", "stampa-base"):
         yield late("daily", load(slug))
-    whole = load("cleveland-e2b")
-    span = whole.until("2012-09-30").readings.loc["2008-10-07":]
-    yield late("daily", replace(whole, readings=span, label=f"{whole.label}, 2008-2012"))
+    active = load("cleveland-e2b").until("2012-09-30")
+    label = f"{active.label}, 2008-2012"
+    yield Case("daily", replace(active, label=label), pd.Timestamp("2008-10-07"))
     for sensor in ("e5a", "e5b", "e5c", "e1", "e2a", "e2b"):
         yield late("daily", load(f"cleveland-{sensor}"))
 

@@ -31,7 +31,7 @@ def test_the_table_and_sentence_end_at_the_horizon(ahead):
     assert table.index[[0, -1]].tolist() == ["2016-04", "2017-03"]
     moved = ahead.expected["forecast_mm"].iloc[-1] - RECORD.displacement.iloc[-1]
     assert table["movement_mm"].iloc[-1] == pytest.approx(moved)
-    assert f"2016-03 to 2017-03, the slope is expected to move {moved:.0f}" in (
+    assert f"2016-03 to 2017-03, the expected change is {moved:.0f}" in (
         forecasts.outlook_sentence(RECORD, ahead)
     )
 

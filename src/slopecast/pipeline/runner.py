@@ -80,8 +80,9 @@ def execute(study: Study, stage: str, site: str) -> None:
     text = nbformat.writes(notebook) + "\n"
     (study.report(site) / source.name).write_bytes(text.encode())
     for folder in study.outputs(stage, site):
-        if not folder.suffix:
+        if not folder.suffix and not any(folder.glob("*")):
             folder.mkdir(parents=True, exist_ok=True)
+            (folder / ".gitkeep").touch()  # git drops an empty folder, and DVC would miss it
 
 
 def _end_at_gap(notebook: Any, reason: str) -> None:

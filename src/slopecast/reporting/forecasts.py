@@ -150,7 +150,7 @@ def outlook_sentence(record: Record, outlook: Outlook) -> str:
     last = when(record, record.displacement.last_valid_index())
     return (
         f"From the reading of {last} to {end.name}, "
-        f"the slope is expected to move {number(end['movement_mm'])} mm "
+        f"the expected change is {number(end['movement_mm'])} mm "
         f"(90% interval: {number(end['lower_mm'])} to {number(end['upper_mm'])} mm)."
     )
 
