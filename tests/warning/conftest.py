@@ -26,7 +26,7 @@ def assert_no_look_ahead(tmp_path):
     readings = gnss_slope(3, start="2020-04-01", end="2020-08-15", noise_mm=1).readings
     readings["displacement_mm"] += np.arange(len(readings)) / 24  # steady creep, for v₀
 
-    def check(method, cuts=("2020-07-09 17:00",)):
+    def check(method, cuts=("2020-07-20 17:00",)):
         def levels(table):
             table.to_csv(tmp_path / "slope.csv")
             record = read_record(tmp_path / "slope.csv", interval="1 hour", sign=1)

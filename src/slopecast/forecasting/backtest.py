@@ -1,7 +1,9 @@
 """Forecasts from past origins, and from the last reading, with 90% intervals."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,8 @@ from slopecast.forecasting.intervals import bounds
 from slopecast.forecasting.models import find_model
 from slopecast.forecasting.task import Model, Task, check_count, from_last_reading, with_readings
 from slopecast.records.record import Moment, Record
+
+Scenario: TypeAlias = pd.DataFrame | str | PathLike
 
 COSTLY_TRIALS = 24
 MOST_ROWS = 5_000_000
@@ -39,32 +43,39 @@ def backtest(
     if not len(origins):
         raise TooShort(f"{record.label} has no reading to forecast from at or after {start}")
     task = Task(record, origins, horizon, first, step, drivers == "observed")
-    return _answer(task, find_model(model))
+    return next(_answers(task, find_model(model), [None]))
 
 
 def forecast(
     record: Record,
     horizon: int = 6,
     model: str | Model = "default",
-    scenario: pd.DataFrame | str | PathLike | None = None,
+    scenario: Scenario | None = None,
 ) -> pd.DataFrame:
     """The `horizon` intervals after the last reading: time, lead, forecast_mm, lower_mm, upper_mm.
 
     A `scenario` is a file of planned level or forecast rain, or a frame from `scenarios`. Since it
     may not come true, the intervals are still sized by errors made with the drivers unknown.
     """
-    task, planned = from_last_reading(record, horizon), None
-    if scenario is not None:
-        if not isinstance(scenario, pd.DataFrame):
-            from slopecast.forecasting.scenarios import read_scenario
-
-            scenario = read_scenario(record, horizon, scenario)
-        planned = _under(task, scenario)
-    return _answer(task, find_model(model), planned).drop(columns=["origin", "observed_mm"])
+    return forecast_each(record, horizon, model, [scenario])[0]
 
 
-def _under(task: Task, scenario: pd.DataFrame) -> Task:
+def forecast_each(
+    record: Record, horizon: int, model: str | Model, scenarios: Sequence[Scenario | None]
+) -> list[pd.DataFrame]:
+    """`forecast` under several scenarios, which share the past errors that size the intervals."""
+    task = from_last_reading(record, horizon)
+    plans = [None if each is None else _under(task, each) for each in scenarios]
+    answers = _answers(task, find_model(model), plans)
+    return [answer.drop(columns=["origin", "observed_mm"]) for answer in answers]
+
+
+def _under(task: Task, scenario: Scenario) -> Task:
     """The task with the scenario in place of the rain and level to come."""
+    if not isinstance(scenario, pd.DataFrame):
+        from slopecast.forecasting.scenarios import read_scenario
+
+        scenario = read_scenario(task.record, task.horizon, scenario)
     record, ahead = task.record, task.time[task.targets[0]]
     for column in scenario.columns.difference(record.readings.columns.drop("displacement_mm")):
         raise SlopecastError(f"the scenario gives {column}, which is no driver of {record.label}")
@@ -75,19 +86,24 @@ def _under(task: Task, scenario: pd.DataFrame) -> Task:
     return replace(task, record=replace(record, readings=readings), drivers_observed=True)
 
 
-def _answer(task: Task, model: Model, planned: Task | None = None) -> pd.DataFrame:
+def _answers(task: Task, model: Model, plans: Sequence[Task | None]) -> Iterator[pd.DataFrame]:
+    """A frame for each plan, which stands in for the task at its last origin."""
     if (rows := len(task.origins) * task.horizon) > MOST_ROWS:
         raise SlopecastError(f"{rows:,} forecasts are too many; raise step or lower horizon")
     if getattr(model, "own_intervals", False):
-        middle, lower, upper = model(planned or task)
-    else:
-        costly = getattr(model, "costly", False)
-        wider, trials = _with_few_trials(task) if costly else task.with_trials()
-        middle = model(wider)
-        if planned:
-            middle = np.vstack([middle[:-1], model(planned)])
+        yield from (_frame(task, *model(planned or task)) for planned in plans)
+        return
+    wider, trials = (
+        _with_few_trials(task) if getattr(model, "costly", False) else task.with_trials()
+    )
+    unplanned = model(wider)
+    for planned in plans:
+        middle = np.vstack([unplanned[:-1], model(planned)]) if planned else unplanned
         stacked = np.stack([middle, *bounds(wider, middle, trials)])
-        middle, lower, upper = stacked[:, np.isin(wider.origins, task.origins)]
+        yield _frame(task, *stacked[:, np.isin(wider.origins, task.origins)])
+
+
+def _frame(task: Task, middle: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> pd.DataFrame:
     time, targets = task.time, task.targets.ravel()
     return pd.DataFrame(
         {

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from os import PathLike
 
 import pandas as pd
 
 from slopecast.errors import TooShort
-from slopecast.forecasting.backtest import backtest, forecast
+from slopecast.forecasting.backtest import Scenario, backtest, forecast_each
 from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.scenarios import seasons
 from slopecast.records.record import DAY, MONTH, Record
@@ -32,7 +31,7 @@ class Outlook:
 def outlook(
     record: Record,
     horizon: int | None = None,
-    plans: Mapping[str, pd.DataFrame | str | PathLike] | None = None,
+    plans: Mapping[str, Scenario] | None = None,
 ) -> Outlook:
     """Look `horizon` intervals ahead, also under each named file or frame of `plans`."""
     if record.displacement.count() < FEWEST_READINGS:
@@ -41,9 +40,10 @@ def outlook(
     futures = dict(plans or {})
     with suppress(TooShort):
         futures = seasons(record, horizon) | futures
+    expected, *planned = forecast_each(record, horizon, "default", [None, *futures.values()])
     return Outlook(
-        forecast(record, horizon),
-        {name: forecast(record, horizon, scenario=each) for name, each in futures.items()},
+        expected,
+        dict(zip(futures, planned, strict=True)),
         rehearse(record, horizon, ("default", *BASELINES)),
     )
 

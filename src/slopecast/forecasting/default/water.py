@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
+import pandas as pd
 
 from slopecast.forecasting.default.cycles import Season
 from slopecast.forecasting.task import Task
@@ -22,11 +22,11 @@ class Course(NamedTuple):
     def stored(self, task: Task, days: float) -> "Course":
         """What a linear store holds that drains in `days`: s ← k s + (1 - k) input."""
         keep = np.exp(-task.record.interval_days / days)
-        store = [1 - keep], [1, -keep]
-        first = np.isfinite(self.past).argmax()  # a sensor may be younger than the record
-        past = self.past.copy()
-        past[first:] = lfilter(*store, past[first:], zi=[keep * past[first]])[0]
-        return Course(past, lfilter(*store, self.future, zi=keep * past[task.origins, None])[0])
+        past = pd.Series(self.past).ewm(alpha=1 - keep, adjust=False).mean().to_numpy()
+        future = [past[task.origins]]
+        for inflow in self.future.T:
+            future.append(keep * future[-1] + (1 - keep) * inflow)
+        return Course(past, np.column_stack(future[1:]))
 
     def drawdown(self, task: Task, days: float) -> "Course":
         """How far groundwater that lags this level by `days` stands above it."""

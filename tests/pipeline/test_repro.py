@@ -1,0 +1,215 @@
+"""The whole pipeline, as users run it, in a temporary study with small settings."""
+
+import csv
+import io
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from ruamel.yaml import YAML
+
+import slopecast
+from slopecast.pipeline.scaffold import init
+from slopecast.pipeline.study import Study
+
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("repro")]
+
+REPOSITORY = Path(__file__).parents[2]
+ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"},
+    "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+    "JUPYTER_PATH": str(Path(sys.prefix, "share", "jupyter")),
+    "TQDM_DISABLE": "1",
+    **{f"GIT_{role}_NAME": "test" for role in ("AUTHOR", "COMMITTER")},
+    **{f"GIT_{role}_EMAIL": "test@localhost" for role in ("AUTHOR", "COMMITTER")},
+}
+SPLITS = {"validation_from": "2010-07-01", "test_from": "2011-07-01"}
+SITES = {
+    "monthly": {"simulate": "baijiabao", "end": "2012-12-31", **SPLITS},
+    "hourly": {
+        "simulate": "shangmao",
+        "start": "2022-05-01",
+        "train_until": "2022-07-12",
+        "window": 48,
+    },
+    "short": {
+        "simulate": "baijiabao",
+        "end": "2007-02-28",
+        "train_until": "2007-01-01",
+        "window": 19,
+        **SPLITS,
+    },
+}
+
+
+def run(folder, *words):
+    done = subprocess.run(words, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+def stages_run(output):
+    return set(re.findall(r"Running stage '(.+)'", output))
+
+
+def metrics(study, site, stage):
+    return json.loads((study / "reports" / site / "metrics" / f"{stage}.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    """A committed study, whose first run was killed part of the way through and then resumed."""
+    folder = init(tmp_path_factory.mktemp("study"), code=True)
+    shutil.copytree(REPOSITORY / "src", folder / "src")
+    params = YAML().load(folder / "params.yaml")
+    params.update(
+        sites=SITES, forecasting_sites=["monthly", "short"], warning_sites=["hourly", "short"]
+    )
+    params["rivals"].update(widths=[4], epochs=5)
+    params["classification"].update(epochs=3)
+    params["classification"]["resnet"]["depth"] = 1
+    YAML().dump(params, folder / "params.yaml")
+    options = {"cwd": folder, "env": ENVIRONMENT, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["dvc", "repro"], start_new_session=True, **options) as first:
+        next(line for line in first.stdout if "stage record hourly" in line)
+        os.killpg(first.pid, signal.SIGKILL)
+    resumed = stages_run(run(folder, "dvc", "repro"))
+    assert "record@hourly" in resumed
+    assert "record@monthly" not in resumed
+    run(folder, "git", "add", "--all")
+    run(folder, "git", "commit", "--message", "Run")
+    return folder
+
+
+@pytest.fixture
+def study(finished):
+    yield finished
+    run(finished, "git", "checkout", ".")
+    run(finished, "dvc", "checkout", "--force")
+
+
+def test_no_stray_file_appears_and_nothing_is_left_to_do(finished):
+    tracked = {name.split("/")[0] for name in run(finished, "git", "ls-files").split()}
+    visible = {name for name in tracked if not name.startswith(".")}
+    assert visible == {"data", "dvc.lock", "dvc.yaml", "notebooks", "params.yaml", "reports", "src"}
+    assert json.loads(run(finished, "dvc", "status", "--json")) == {}
+
+
+def test_a_forced_run_changes_no_byte(study):
+    chosen = [
+        "record@hourly",
+        "periodic@monthly",
+        "classification@hourly",
+        "outlook@hourly",
+        "summary",
+    ]
+    assert stages_run(run(study, "dvc", "repro", "--force", "--single-item", *chosen)) == set(
+        chosen
+    )
+    assert run(study, "git", "status", "--porcelain") == ""
+
+
+def test_every_notebook_passes_nbval_by_hand_and_writes_nothing(study):
+    for source in (study / "notebooks").glob("*.ipynb"):
+        stage = source.stem[3:]
+        executed = nbformat.read(study / "reports" / Study(study).sites(stage)[0] / source.name, 4)
+        assert not any(cell.source.startswith("## Gap\n") for cell in executed.cells)
+        cells = [
+            cell
+            for cell in executed.cells
+            if "injected-parameters" not in cell.metadata.get("tags", [])
+        ]
+        assert [cell.source for cell in cells] == [
+            cell.source for cell in nbformat.read(source, 4).cells
+        ]
+        executed.cells = cells
+        nbformat.write(executed, source)
+    shutil.rmtree(study / "reports")
+    assert " passed" in run(study, "pytest", "--nbval", "-p", "no:cacheprovider", "notebooks")
+    assert not (study / "reports").exists()
+
+
+def test_a_short_record_leaves_stated_gaps_and_costs_the_others_nothing(finished):
+    for stage in ("decomposition", "comparison", "triggers", "clustering", "classification"):
+        reason = metrics(finished, "short", stage)["gap"]
+        (report,) = (finished / "reports" / "short").glob(f"??_{stage}.ipynb")
+        assert reason in nbformat.read(report, 4).cells[-1].source
+        assert "Traceback" not in report.read_text()
+    assert (
+        metrics(finished, "short", "decomposition")["gap"]
+        in (finished / "reports/README.md").read_text()
+    )
+    assert metrics(finished, "monthly", "comparison")["forward_rmse_mm"]["default"] > 0
+
+
+def test_the_stages_agree_with_backtest(finished):
+    stored = pd.read_pickle(finished / "data/interim/monthly/periodic.pkl")
+    record = slopecast.read_record(**SITES["monthly"])
+    expected = slopecast.backtest(record, "2011-06-01", horizon=3, model="des-pso-elm")
+    pd.testing.assert_frame_equal(stored.forward["unknown"]["des-pso-elm"], expected)
+
+
+def test_a_stage_gets_the_settings_that_dvc_declares(finished):
+    program = "import dvc.api, json; print(json.dumps(dvc.api.params_show(stages='trend@monthly')))"
+    ours = Study(finished).declared("trend", "monthly")
+    nested = {
+        "trend": ours.pop("trend"),
+        "sites": {"monthly": {"validation_from": ours.popitem()[1]}},
+    }
+    assert (json.loads(run(finished, sys.executable, "-c", program)), ours) == (nested, {})
+
+
+def test_an_experiment_reruns_only_what_uses_its_setting(study):
+    output = run(study, "dvc", "exp", "run", "-S", "periodic.neurons=5")
+    assert stages_run(output) == {
+        "periodic@monthly",
+        "periodic@short",
+        "comparison@monthly",
+        "summary",
+    }
+    changed = json.loads(run(study, "dvc", "metrics", "diff", "--json"))
+    assert changed["reports/monthly/metrics/periodic.json"]["forward_rmse_mm"]["diff"] != 0
+    assert "dvc_plots" in run(study, "dvc", "plots", "show")
+
+
+def test_a_queued_experiment_runs_its_own_code(study):
+    code = study / "src/slopecast/forecasting/paper/triggers.py"
+    code.write_text(code.read_text().replace("return Trigger(best,", "return Trigger(-7.0,"))
+    run(
+        study,
+        "dvc",
+        "exp",
+        "run",
+        "--queue",
+        "-S",
+        "triggers.seed=1",
+        "--single-item",
+        "triggers@monthly",
+    )
+    run(study, "git", "checkout", ".")
+    run(study, "dvc", "exp", "run", "--run-all")
+    rows = csv.DictReader(io.StringIO(run(study, "dvc", "exp", "show", "--csv")))
+    (queued,) = (row for row in rows if row["triggers.seed"] == "1")
+    assert float(next(value for name, value in queued.items() if name.endswith("level_m"))) == -7
+
+
+def test_a_faulty_setting_stops_the_first_stage_with_one_line(study):
+    params = study / "params.yaml"
+    params.write_text(params.read_text().replace("dropout: 0.5", "dropout: 5"))
+    done = subprocess.run(
+        ["slopecast", "stage", "record", "monthly"],
+        cwd=study,
+        env=ENVIRONMENT,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1
+    assert re.fullmatch(r"slopecast: params.yaml: classification.dropout: .*\n", done.stderr)
