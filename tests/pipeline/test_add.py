@@ -179,3 +179,16 @@ def test_a_refusal_is_one_line_and_changes_nothing(add, content, flags, gauge, c
     with pytest.raises(SystemExit, match=rf"\A.*{cause}.*\Z"):
         add(content, *flags, rain=gauge)
     assert snapshot() == before
+
+
+def test_stations_with_too_few_readings_do_not_hold_up_the_others(add):
+    def network(count):
+        stations = {"a": slope(count), "b": slope(1), "c": slope(5) * np.nan}
+        return pd.concat(stations, names=["station"])
+
+    for count in (50, 60):
+        printed = add(network(count))
+        assert "Site b has too little" in printed and "Site c has too little" in printed
+        sites = Study.find().params["sites"]
+        assert list(sites) == ["a", "b", "c"]
+        assert read_record(**sites["a"]).displacement.count() == count

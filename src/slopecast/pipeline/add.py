@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from slopecast.errors import SlopecastError
+from slopecast.errors import SlopecastError, TooShort
 from slopecast.pipeline import exports
 from slopecast.pipeline.exports import FILE_KEYS, Keys
 from slopecast.pipeline.flags import add_flags, given_keys
@@ -63,8 +63,15 @@ def add(
     planned = _updates(existing, given, name) or _new_sites(given, name, study.params["sites"])
     sites, joins, accounts = {}, {}, []
     for slug, site in planned.items():
-        record, inferred = understand(Site.checked(site))
-        _check_use(record, site)
+        try:
+            record, inferred = understand(Site.checked(site))
+            _check_use(record, site)
+        except TooShort as error:
+            if len(planned) == 1:
+                raise
+            sites[slug], joins[slug] = _written(site, {}, {}), []  # its reports will say why
+            accounts.append(f"Site {slug} has too little to read yet: {error}")
+            continue
         old, lists = existing.get(slug, {}), suited(record)
         lists = {name: needs for name, needs in lists.items() if not set(needs) <= set(old)}
         sites[slug], joins[slug] = _written(site, _lasting(inferred, record), lists), list(lists)
@@ -124,7 +131,7 @@ def _slug(text: str) -> str:
 def _check_use(record: Record, site: Keys) -> None:
     """What reads without fault but cannot be what the user meant."""
     if record.displacement.count() < 2:
-        raise SlopecastError(f"{each(site['file'])[-1]}: has one reading; a record needs two")
+        raise TooShort(f"{each(site['file'])[-1]}: has one reading; a record needs two")
     for driver, column in DRIVERS.items():
         files = each(site.get(f"{driver}_file"))
         if files and column in record.readings and not record.readings[column].count():

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from slopecast.errors import SlopecastError
+from slopecast.errors import SlopecastError, TooShort
 from slopecast.records.columns import MOVEMENT_KEYS
 from slopecast.records.read import read_record, understand
 from slopecast.records.record import Record
@@ -36,7 +36,9 @@ def updated(slug: str, old: Keys, given: Keys, *, named: bool) -> Keys | None:
     new = old | given
     try:
         now, inferred = understand(Site.checked(new))
-    except SlopecastError:
+    except SlopecastError as error:
+        if isinstance(error, TooShort) and same_name and "station" in old:
+            return old  # one silent station does not hold up the others in its file
         if named or same_name:
             raise
         return None

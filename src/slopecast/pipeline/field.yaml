@@ -46,4 +46,5 @@ kabasan:
   sign: 1
   end: 24629  # later readings are not ground motion
   train_until: 10000
+  window: 48
   failed_at: 24628

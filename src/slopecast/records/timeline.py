@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from slopecast.errors import SlopecastError
+from slopecast.errors import SlopecastError, TooShort
 from slopecast.records.columns import MOVEMENT_KEYS
 from slopecast.records.export import Export
 from slopecast.records.grid import Grid, check_span
@@ -82,5 +82,5 @@ class Timeline:
         measured = within[self.sensor].notna().all(axis="columns").to_numpy()
         if not measured.any():
             where = "" if self.span == slice(None) else " between `start` and `end`"
-            raise SlopecastError(f"{self.export.keys[self.sensor[0]]!r} has no readings{where}")
+            raise TooShort(f"{self.export.keys[self.sensor[0]]!r} has no readings{where}")
         return within.iloc[measured.argmax() :]
