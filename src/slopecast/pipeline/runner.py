@@ -102,7 +102,7 @@ def _end_at_gap(notebook: Any, reason: str) -> None:
 def _leave_gap(study: Study, stage: str, site: str, reason: str) -> None:
     from slopecast.pipeline.stage import Stage
 
-    print(f"{site}: no {stage} report: {reason}", file=sys.stderr)
+    print(f"{site}: the {stage} report stops early: {reason}", file=sys.stderr)
     Stage(stage, site, study.declared(stage, site)).leave_gap(reason)
 
 
