@@ -16,6 +16,14 @@ from slopecast.records.download import fetch
 
 FOLDER = ".field"
 NOT_OURS_TO_SHARE = shutil.ignore_patterns("plots", ".gitignore")  # plot data can list readings
+CREDITS = """
+## Credits
+
+Others measured these records. Bazimen: Hubei Three Gorges Landslide National Field Observation and
+Research Station. Cleveland Corral: Reid, Brien and LaHusen, U.S. Geological Survey. Mount Kaba-san:
+Reid and Ochiai, U.S. Geological Survey. Stampa: from the Ci2Lab/xCKAN repository.
+[The manual](../../docs/data.md) gives sources and terms. `make field` rebuilds this folder.
+"""
 
 
 def prepare(home: Study) -> Path:
@@ -44,6 +52,8 @@ def publish(folder: Path, home: Study) -> None:
     """Replace `reports/field` with the field study's notebooks, figures and scores."""
     shutil.rmtree(home.report("field"), ignore_errors=True)
     shutil.copytree(folder / "reports", home.report("field"), ignore=NOT_OURS_TO_SHARE)
+    with (home.report("field") / "README.md").open("ab") as page:
+        page.write(CREDITS.encode())
 
 
 def main() -> None:

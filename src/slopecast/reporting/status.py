@@ -1,5 +1,6 @@
 """The present status in words."""
 
+from slopecast.reporting.tables import number
 from slopecast.reporting.text import duration, when
 from slopecast.warning.status import Status
 
@@ -19,7 +20,7 @@ def sentences(status: Status) -> list[str]:
     record, rush = status.record, status.acceleration
     lines = [f"Reason: {status.reason}."]
     if status.velocity_mm_per_day is not None:
-        lines.append(f"Velocity: {status.velocity_mm_per_day:,.1f} mm/day.")
+        lines.append(f"Velocity: {number(status.velocity_mm_per_day)} mm/day.")
     if status.chance_of_rise is not None and status.level != 3:
         chance = "under 1%" if status.chance_of_rise < 0.01 else f"{status.chance_of_rise:.0%}"
         lines.append(f"Chance of a higher level within {duration(status.chance_within)}: {chance}.")

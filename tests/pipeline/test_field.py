@@ -1,0 +1,28 @@
+import shutil
+from pathlib import Path
+
+from slopecast.pipeline import field
+from slopecast.pipeline.scaffold import init
+from slopecast.pipeline.study import Study
+
+
+def test_the_field_study_has_the_same_stages_and_valid_public_sites(tmp_path, monkeypatch):
+    home = Study(init(tmp_path / "home", code=True))
+    shutil.copytree(Path(__file__).parents[2] / "src", home.root / "src")
+    monkeypatch.setattr(field, "fetch", lambda name: Path(__file__))
+    study = Study(field.prepare(home))
+    assert study.stages == home.stages
+    assert study.sites("comparison") == ["bazimen-zg111"]
+    assert study.sites("classification") == ["cleveland-e2b", "stampa-block4a", "kabasan"]
+    assert all((study.root / keys["file"]).exists() for keys in study.params["sites"].values())
+
+
+def test_plot_data_stays_behind_and_credit_is_given(tmp_path):
+    for name in ("README.md", "hill/metrics/record.json", "hill/plots/comparison.csv"):
+        path = tmp_path / "study" / "reports" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    field.publish(tmp_path / "study", Study(tmp_path))
+    published = tmp_path / "reports" / "field"
+    assert {path.name for path in published.rglob("*.*")} == {"README.md", "record.json"}
+    assert "U.S. Geological Survey" in (published / "README.md").read_text()
