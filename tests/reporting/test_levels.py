@@ -40,6 +40,8 @@ def test_the_failure_range_is_drawn_and_put_in_words():
     axis = failure_figure(slope, history, slope.moment(1000)).axes[1]
     assert len(axis.collections[0].get_segments()) == len(history) > 5
     assert axis.lines[-1].get_ydata()[0] == 1000
+    days_left = failure_figure(slope, history).axes[1].lines[0].get_ydata()
+    assert days_left[-1] * 86400 == pytest.approx(21, abs=5)
     assert "puts failure between 9" in sentences(present_status(slope))[-1]
 
 
