@@ -61,7 +61,8 @@ def add(
         if "file" in site
     }
     planned = _updates(existing, given, name) or _new_sites(given, name, study.params["sites"])
-    sites, joins, accounts = {}, {}, []
+    joins: dict[str, list[str]] = {}
+    sites, accounts = {}, []
     for slug, site in planned.items():
         try:
             record, inferred = understand(Site.checked(site))
