@@ -67,12 +67,12 @@ def lesson(size: int) -> Lesson:
 
 
 def seconds(work: Work, repeats: int = 1) -> float:
-    """The least wall time of several calls."""
+    """The least CPU time of several calls."""
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = time.process_time()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(time.process_time() - began)
     return min(times)
 
 
@@ -132,9 +132,9 @@ def networks() -> Rows:
     for size in SIZES:
         data, settings = lesson(size), Classification(epochs=60 // size, patience=60)
         for architecture in ("resnet", "mlp"):
-            network, began = getattr(settings, architecture), time.perf_counter()
+            network, began = getattr(settings, architecture), time.process_time()
             train(new_trainer(data, architecture, network, settings), data, 0, network, settings)
-            ours = time.perf_counter() - began
+            ours = time.process_time() - began
             baseline = seconds(partial(plain.keras_fit, data, architecture, settings))
             yield race(f"{architecture} training", size, baseline, ours)
 
@@ -184,7 +184,7 @@ def functions() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         small, large = (_functions(size, Path(folder)) for size in SIZES)
         for name in small:
-            times = [seconds(work[name], 3) for work in (small, large)]
+            times = [seconds(small[name], 3), seconds(large[name])]
             peaks = [peak_mb(work[name]) for work in (small, large)]
             growth = {"time_at_10×": times[1] / times[0], "memory_at_10×": peaks[1] / peaks[0]}
             yield {"function": name, "seconds": times[0], "peak_MB": peaks[0], **growth}

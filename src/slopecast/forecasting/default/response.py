@@ -17,6 +17,8 @@ AGEING_PER_YEAR = 0.25
 YEAR_EFFECT = 0.5
 """These two scale the inputs for a lasting change and for an odd year: the larger, the freer."""
 FEWEST_ROWS = 12
+SETTLED_YEARS, REMEMBERED_YEARS = 8, 15
+"""A long record is refitted a third as often, on its latest years, so time grows as its length."""
 STILL = 0.05
 """A mean speed under this share of its scatter leaves nothing to explain."""
 HEADROOM = 0.3
@@ -34,12 +36,14 @@ def response(
     record = task.record
     day, year = record.steps(DAY), record.steps(12 * MONTH)
     fitted = np.full((len(recent), recent.shape[1] + task.horizon), np.nan)
-    refits = task.origins - task.origins % record.steps(2 * MONTH if year > 12 else MONTH)
+    slower = np.where(task.origins < SETTLED_YEARS * year, 1, 3)
+    refits = task.origins - task.origins % (slower * record.steps((1 + (year > 12)) * MONTH))
     usable = np.flatnonzero(np.isfinite(speed[::day])) * day
     penalty = PENALTY * np.sqrt(max(1, year / day / 12))  # days resemble their neighbours
     inputs, prior = _inputs(task, rain, level)
     for refit in np.unique(refits[refits >= year]):
-        rows, served = usable[usable <= refit], refits == refit
+        rows = usable[(usable <= refit) & (usable > refit - REMEMBERED_YEARS * year)]
+        served = refits == refit
         if len(rows) < FEWEST_ROWS or (mean := speed[rows].mean()) <= STILL * speed[rows].std():
             continue
         standard = _standardiser(seen := inputs.past[rows - day // 2])
