@@ -73,7 +73,7 @@ def test_counted_times(read):
     serial = (HOURS - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)
     for counts in (serial, [int(time.timestamp()) for time in HOURS]):
         assert read(file(counts)).time.equals(HOURS)
-    assert read(file((2021 + (DAYS.dayofyear - 0.5) / 365).round(4), "epoch")).time.equals(DAYS)
+    assert read(file((2021 + (DAYS.day_of_year - 0.5) / 365).round(4), "epoch")).time.equals(DAYS)
 
 
 def test_elapsed_time_needs_a_unit_except_in_a_clean_file(read):
