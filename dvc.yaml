@@ -532,6 +532,7 @@ stages:
       - src/slopecast/reporting/text.py
       - src/slopecast/warning/default/chance.py
       - src/slopecast/warning/default/cycle.py
+      - src/slopecast/warning/default/doubts.py
       - src/slopecast/warning/default/evidence.py
       - src/slopecast/warning/default/fit.py
       - src/slopecast/warning/default/method.py

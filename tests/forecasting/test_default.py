@@ -124,3 +124,10 @@ def test_a_motionless_station_is_not_forecast_to_move(make_record, slopes):
     record = make_record(noise(len(rain), 2), rain_mm=rain)
     rows = backtest(record, "2010-04-01", 7, drivers="observed")
     assert rows["forecast_mm"].abs().max() < 4
+
+
+def test_a_monthly_slope_that_wakes_is_expected_to_go_on(make_record):
+    moved = 50.0 * (np.arange(60) - 53).clip(0) + np.random.default_rng(0).normal(size=60)
+    last = forecast(make_record(moved, "MS"), 6).iloc[-1]
+    assert 150 < last["forecast_mm"] - moved[-1] < 350
+    assert last["upper_mm"] - moved[-1] < 1000

@@ -192,3 +192,23 @@ def test_stations_with_too_few_readings_do_not_hold_up_the_others(add):
         sites = Study.find().params["sites"]
         assert list(sites) == ["a", "b", "c"]
         assert read_record(**sites["a"]).displacement.count() == count
+
+
+def test_an_offset_does_not_settle_the_direction(add):
+    readings = slope(440, step=0)
+    readings.iloc[100:] += 60
+    readings.iloc[400:, 0] -= 15 * np.arange(40)
+    add(readings.iloc[:380])
+    assert "sign" not in Study.find().params["sites"]["export"]
+    add(readings)
+    assert Study.find().params["sites"]["export"]["sign"] == -1
+
+
+def test_readings_that_become_more_frequent_are_not_dropped_unasked(add):
+    surveys = slope(36, "MS")
+    daily = slope(28, step=20).set_axis(pd.date_range("2023", periods=28, name="time")) + 72
+    add(surveys)
+    with pytest.raises(SystemExit, match=r"more often than every 1 month.*--interval"):
+        add(pd.concat([surveys, daily]))
+    assert "merged 27" in add(pd.concat([surveys, daily]), "--interval", "1 month")
+    assert "64 readings" in add(pd.concat([surveys, daily]), "--interval", "1 day")

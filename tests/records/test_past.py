@@ -22,8 +22,12 @@ def test_noise_is_recovered_through_motion_spikes_and_an_offset():
 
 def test_noise_is_floored_at_half_the_resolution():
     wire = record(STEPS // 500 * 0.2)
-    assert resolution(wire).iloc[[499, 500]].tolist() == [0, 0.2]
+    assert resolution(wire).iloc[[500, 501]].tolist() == [0, 0.2]
     assert reading_noise(wire).iloc[-1] == pytest.approx(0.1)
+
+
+def test_the_steps_of_steady_motion_are_not_the_resolution():
+    assert reading_noise(record(500.0 * STEPS + NOISE)).iloc[-1] < 3
 
 
 def test_a_spike_is_withheld_and_nothing_else():

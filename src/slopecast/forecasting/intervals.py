@@ -9,6 +9,8 @@ from slopecast.records.past import reading_noise
 
 COVERAGE = 0.9
 SHARE_OF_PACE = 0.55
+LARGEST_MULTIPLE = 5.0
+"""The surprise of an onset, measured on the scale of rest, is no guide once the scale has grown."""
 PRIOR_MULTIPLE = 2.0
 PRIOR_TRIALS = 5
 """Until errors are many, bounds lean on `PRIOR_MULTIPLE` scales, which counts as this many."""
@@ -47,6 +49,7 @@ def bounds(task: Task, forecast: np.ndarray, trials: np.ndarray) -> np.ndarray:
 
     def bound(side: int) -> np.ndarray:
         seen = side * np.nan_to_num(known(past.quantile((1 + side * COVERAGE) / 2)))
+        seen = seen.clip(max=LARGEST_MULTIPLE)
         return forecast + side * scale * (trust * seen + (1 - trust) * PRIOR_MULTIPLE).clip(0)
 
     return np.stack([bound(-1), bound(1)])

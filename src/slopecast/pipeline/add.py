@@ -14,17 +14,16 @@ from slopecast.pipeline import exports
 from slopecast.pipeline.exports import FILE_KEYS, Keys
 from slopecast.pipeline.flags import add_flags, given_keys
 from slopecast.pipeline.params_file import with_sites
-from slopecast.pipeline.settings import NEEDED_KEYS, SLUG
+from slopecast.pipeline.settings import NEEDED_KEYS, RESERVED_NAMES, SLUG
 from slopecast.pipeline.splits import suited
 from slopecast.pipeline.study import Study
 from slopecast.records.export import DRIVERS, stations
-from slopecast.records.overview import net_movement
+from slopecast.records.overview import outgrew_interval, sustained_movement
 from slopecast.records.read import understand
 from slopecast.records.record import Record
-from slopecast.records.site import Site, each
+from slopecast.records.site import Site, each, setting
 from slopecast.reporting.account import account
 
-RESERVED_NAMES = ("field", "summary")
 _NOT_A_NAME = re.compile(r"(?<![a-z0-9])(disp|displacement|mm|cm|m)(?![a-z0-9])", re.IGNORECASE)
 SETTLED_MM = 50.0
 """A slope that has moved less may only be drifting, so its direction is not written down."""
@@ -73,6 +72,12 @@ def add(
             sites[slug], joins[slug] = _written(site, {}, {}), []  # its reports will say why
             accounts.append(f"Site {slug} has too little to read yet: {error}")
             continue
+        if "interval" not in given and outgrew_interval(record):
+            raise SlopecastError(
+                f"{given['file']}: the latest readings come more often than every "
+                f"{inferred['interval']}, and most would be dropped; "
+                f"choose with {setting('interval')}"
+            )
         old, lists = existing.get(slug, {}), suited(record)
         lists = {name: needs for name, needs in lists.items() if not set(needs) <= set(old)}
         sites[slug], joins[slug] = _written(site, _lasting(inferred, record), lists), list(lists)
@@ -148,7 +153,7 @@ def _check_use(record: Record, site: Keys) -> None:
 def _lasting(inferred: Keys, record: Record) -> Keys:
     """What will hold for later exports too. Units are the file's to state each time."""
     left_out = ["unit", "rain_unit", "level_unit"]
-    if net_movement(record) < SETTLED_MM:
+    if sustained_movement(record) < SETTLED_MM:
         left_out += ["sign", "azimuth"]
     if inferred.get("rain_kind") == "amounts" and record.readings["rain_mm"].nunique() < 12:
         left_out += ["rain_kind"]  # too little rain yet to tell a counter by

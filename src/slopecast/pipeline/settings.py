@@ -18,6 +18,7 @@ from slopecast.schema import Section
 from slopecast.warning.paper.settings import Classification, Clustering
 
 SLUG = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
+RESERVED_NAMES = ("field", "summary")
 NEEDED_KEYS = {
     "forecasting_sites": ("validation_from", "test_from"),
     "warning_sites": ("train_until", "window"),
@@ -65,7 +66,7 @@ class Settings(Section):
     @classmethod
     def _slugs(cls, sites: dict[str, Site]) -> dict[str, Site]:
         for name in sites:
-            if not SLUG.fullmatch(name) or name in ("field", "summary"):
+            if not SLUG.fullmatch(name) or name in RESERVED_NAMES:
                 raise ValueError(
                     f"{name!r} cannot name a site: use a letter, then lower-case letters, digits "
                     "and hyphens, other than 'field' and 'summary'; `label` takes any text"

@@ -74,7 +74,8 @@ def _filed(
         raise SlopecastError("`exclude` leaves no readings")
     sensor, rows = sensor[kept], timeline.rows[kept]
     last_of_row = np.diff(rows, append=rows[-1] + 1) > 0
-    repairs.note(timeline.time[np.unique(rows[~last_of_row])], COLUMN, "merged")
+    crowded, dropped = np.unique(rows[~last_of_row], return_counts=True)
+    repairs.note(timeline.time[crowded], COLUMN, "merged", dropped)
     sensor, rows = sensor[last_of_row], rows[last_of_row]
     repairs.note(timeline.time[rows[timeline.grid.off_grid(sensor.index, rows)]], COLUMN, "retimed")
     return sensor.index, sensor.set_axis(timeline.time[rows])

@@ -21,7 +21,9 @@ def gaps(record: Record) -> pd.DataFrame:
 
 def repair_counts(record: Record) -> pd.DataFrame:
     """How often each kind of repair was made to each column, and what it means."""
-    counts = record.repairs.groupby(["column", "kind"]).size().rename("count").reset_index()
+    repairs = record.repairs
+    each = repairs.assign(count=repairs["size"].where(repairs["kind"] == "merged").fillna(1))
+    counts = each.groupby(["column", "kind"])["count"].sum().astype(int).reset_index()
     return counts.assign(meaning=counts["kind"].map(KINDS))
 
 
@@ -29,6 +31,19 @@ def net_movement(record: Record) -> float:
     """The millimetres from the first reading to the last, spikes aside."""
     known = record.displacement.mask(record.spikes).dropna()
     return float(known.iloc[-1] - known.iloc[0])
+
+
+def sustained_movement(record: Record) -> float:
+    """The net movement in mm less its three largest steps, which may be offsets."""
+    steps = record.displacement.mask(record.spikes).dropna().diff()
+    return float(steps.sum() - steps.nlargest(3).clip(lower=0).sum())
+
+
+def outgrew_interval(record: Record) -> bool:
+    """Whether the latest readings come far more often than the grid, and earlier ones did not."""
+    merged = record.repairs.query("kind == 'merged' and column == 'displacement_mm'")
+    latest = merged.loc[merged["time"] >= record.time[-2:][0], "size"]
+    return latest.sum() >= 4 and len(merged) < 0.2 * record.displacement.count()
 
 
 def moves_backwards(record: Record) -> bool:

@@ -23,9 +23,14 @@ def reading_noise(record: Record) -> pd.Series:
 
 
 def resolution(record: Record) -> pd.Series:
-    """The smallest step between readings so far, in mm; zero until the readings first change."""
-    steps = record.displacement.dropna().diff().abs()
-    return steps.where(steps > 1e-6).cummin().reindex(record.time).ffill().fillna(0.0)
+    """The smallest lone step between readings so far, in mm; zero until there has been one.
+
+    A step beside another in the same direction is motion, and says nothing of the sensor.
+    """
+    after = record.displacement.dropna().diff()
+    step, before = after.shift(1), after.shift(2)
+    lone = (step.abs() > 1e-6) & (step * before <= 0) & (step * after <= 0)
+    return step.abs().where(lone).cummin().reindex(record.time).ffill().fillna(0.0)
 
 
 def despiked(record: Record) -> pd.Series:

@@ -11,7 +11,7 @@ KINDS = {
     "missing code": "number that stands for no reading; left missing",
     "negative": "rain below zero; left missing",
     "retimed": "reading between two grid times; filed under a later one",
-    "merged": "several readings in one interval; the last stands",
+    "merged": "reading followed by another in the same interval; the last stands",
     "excluded": "reading in an excluded span; left missing",
     "offset": "declared step of known size; removed",
     "withheld": "reading that fell away, as in a dropout or restart; left missing",

@@ -15,7 +15,13 @@ NEAR_WEIGHTS = {
     "shower": 0.3,
     "wet spell": 0.45,
 }
-FAR_WEIGHTS = {"season": 0.35, "response": 0.35, "lesser pattern": 0.3, "survey": 0.4}
+FAR_WEIGHTS = {
+    "season": 0.35,
+    "response": 0.35,
+    "lesser pattern": 0.3,
+    "survey": 0.4,
+    "lasting excess": 0.8,
+}
 """The weights before a record has taught any. A part that is not named starts at zero."""
 HANDOVER_DAYS = 50
 """The lead at which the two sets count equally."""

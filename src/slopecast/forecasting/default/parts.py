@@ -19,6 +19,8 @@ DRY_FLOOR = 0.7
 RECENT_WEIGHTS = 0.75 ** np.arange(12)[::-1]
 """For the last days or surveys, when they are compared with the pattern."""
 GAIN_DAYS = 200
+LASTING, EXCESS_DAYS = 3, 365
+"""Speed above the usual season for this many days or surveys running is expected to go on."""
 
 
 class Slope:
@@ -78,8 +80,12 @@ class Slope:
             usual.at(np.hstack([recent, task.targets]), origins), speed[recent]
         )
         water, water_miss = self._scaled(fitted, speed[recent])
+        excess = (speed[recent] - usual.at(recent, origins))[:, -LASTING:].min(
+            axis=1, keepdims=True
+        )
         season = np.where(np.isnan(season), self._fading(self.recent), season)
         water = np.where(np.isnan(water), season, water)
+        fade = np.exp(-task.leads * task.record.interval_days / EXCESS_DAYS)
         miss = self.day * (season_miss + water_miss) / 2
         season, water = season.cumsum(axis=1), water.cumsum(axis=1)
         return {
@@ -87,6 +93,7 @@ class Slope:
             "response": water,
             "lesser pattern": np.minimum(season, water),
             "disagreement": 3 * (season - water),  # enlarged, so that its weight is learned sooner
+            "lasting excess": (excess.clip(0) * fade).cumsum(axis=1),
             "survey": -miss.clip(-2 * self.noise, 2 * self.noise),
         }
 

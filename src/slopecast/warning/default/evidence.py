@@ -27,7 +27,7 @@ def evidence(record: Record, creep: float, wet: np.ndarray, least_mm: float) -> 
     ceiling = clear_ceiling = np.full(len(record.time), np.inf)
     for scale in scales(record):
         velocity = np.minimum(scale.velocity, ceiling)
-        least = least_travel / ((scale.window - 1) * record.interval_days)
+        least = least_travel / ((scale.window - 1) * scale.spacing * record.interval_days)
         dry, eased = (
             (velocity - creep) / np.maximum(errors * scale.error, uphill * scale.uphill).clip(least)
             for errors, uphill in ((DRY_ERRORS, DRY_UPHILL), (WET_ERRORS, WET_UPHILL))

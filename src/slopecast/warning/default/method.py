@@ -1,6 +1,7 @@
 """From evidence of motion to levels, with hysteresis and a reason for each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,10 @@ import pandas as pd
 from slopecast.records.past import SLOWEST_DESPIKED, SPIKE_SIGMAS, despiked, reading_noise
 from slopecast.records.record import DAY, Record
 from slopecast.warning.default.chance import chance_of_rise, chance_steps
+from slopecast.warning.default.doubts import STUCK, doubts, stuck
 from slopecast.warning.default.evidence import evidence
 from slopecast.warning.default.reasons import reasons
+from slopecast.warning.default.scales import slower_schedule
 from slopecast.warning.default.wetness import wetness
 from slopecast.warning.truth import EVENT_MM_PER_DAY
 from slopecast.warning.velocity import usual_window, window_velocity
@@ -31,6 +34,10 @@ def default(
     Each level needs a speed and a strength of evidence. Rain can ease the evidence that level 1
     needs, and nothing else. Official thresholds replace the speeds learned in training.
     """
+    frozen = stuck(record)
+    record = replace(
+        record, readings=record.readings.assign(displacement_mm=record.displacement.mask(frozen))
+    )
     velocity = window_velocity(despiked(record), usual_window(record), record.interval_days)
     wet = wetness(record, train_until)
     # Easing gains some hours, which is worth its false alarms only if readings come that often.
@@ -54,6 +61,9 @@ def default(
         verdict["level"] = verdict["level"].mask(jumped & (verdict["level"] == 0))
     silence = np.where(record.displacement.isna(), "no reading", "too few readings to judge")
     verdict["reason"] = verdict["reason"].astype(object).where(stands, silence)
+    doubt = doubts(record, velocity).where(verdict["level"] == 0)
+    verdict["level"] = verdict["level"].mask(doubt.notna())
+    verdict["reason"] = doubt.fillna(verdict["reason"]).mask(frozen & ~stands, STUCK)
     nearness, steps = verdict.pop("nearness"), chance_steps(record)
     return verdict.assign(chance_of_rise=chance_of_rise(verdict["level"], nearness, wet, steps))
 
@@ -104,7 +114,8 @@ def _judged(record: Record, motion: pd.DataFrame) -> pd.Series:
     recent = read.rolling(usual_window(record), 1).sum()[read]
     usual = recent.rolling(10 * usual_window(record), 1).median()
     enough = recent >= np.maximum(usual / 5, usual.clip(upper=4))
-    seen = enough.reindex(record.time, fill_value=False) | (motion["strength"] >= 1)
+    enough = enough.reindex(record.time, fill_value=False) | slower_schedule(record).notna()
+    seen = enough | (motion["strength"] >= 1)
     return read & seen & motion["strength"].notna()
 
 

@@ -31,6 +31,8 @@ class Scale(NamedTuple):
     uphill: np.ndarray
     """The speed at which the station has seemed to move uphill, which slopes do not do."""
     fitted: bool = True
+    spacing: np.ndarray | int = 1
+    """Intervals between the readings that `window` counts."""
 
 
 def scales(record: Record) -> Iterator[Scale]:
@@ -39,6 +41,7 @@ def scales(record: Record) -> Iterator[Scale]:
     white, louder = reading_noise(record), _loudness(record)
     for lag in (1, 3):
         yield _two_steps(record, record.displacement - cycle, lag, white * louder)
+    yield _two_visits(record, record.displacement - cycle, white * louder)
     readings = despiked(record) - cycle
     longest = min(max(24, record.steps(LONGEST_WINDOW)), len(readings))
     doubled = (SHORT_WINDOWS[-1] * 2**power for power in range(1, longest.bit_length()))
@@ -63,6 +66,23 @@ def _two_steps(record: Record, readings: pd.Series, lag: int, white: pd.Series) 
         uphill.reindex(record.time).ffill().to_numpy(),
         fitted=False,
     )
+
+
+def slower_schedule(record: Record) -> pd.Series:
+    """Intervals since the reading before, where readings now come steadily but skip rows."""
+    read = record.displacement.notna()
+    waited = pd.Series(np.flatnonzero(read), record.time[read]).diff()
+    shortest, longest = waited.rolling(3).min(), waited.rolling(3).max()
+    return waited.where((shortest > 1) & (longest <= 3 * shortest)).reindex(record.time)
+
+
+def _two_visits(record: Record, readings: pd.Series, white: pd.Series) -> Scale:
+    """`_two_steps` for a station on a slower schedule, whose windows would stay empty."""
+    known, spacing = readings.dropna(), slower_schedule(record).to_numpy()
+    steps = known.diff() / (known.index.to_series().diff() / DAY)
+    velocity = np.minimum(steps, steps.shift()).reindex(record.time).to_numpy()
+    error = white.to_numpy() / (spacing * record.interval_days)
+    return Scale(3, velocity, error, np.zeros(len(error)), fitted=False, spacing=spacing)
 
 
 def _fitted(
