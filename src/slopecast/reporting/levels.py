@@ -92,14 +92,17 @@ def trade_off_figure(
         caught = (
             "no events" if pd.isna(row["share_caught"]) else f"{row['share_caught']:.0%} caught"
         )
-        label = f"{name} ({caught})"
+        quiet = row["quiet_share_under_alarm"]
+        label = f"{name}: {caught}" + (
+            f", {quiet:.0%} of quiet time in alarm" if quiet > 0.1 else ""
+        )
         colour = COLOURS.get(name, ORANGE if str(name).endswith("tuned") else INK)
         axis.plot(row[x], row[y], marker, color=colour, label=label, clip_on=False)
     axis.set_xscale("symlog", linthresh=1)
     axis.xaxis.set_major_formatter("{x:g}")
     axis.set(xlabel="False alarms a year", ylabel="Median delay of caught events (h)")
     axis.set_xlim(0, max(2, axis.get_xlim()[1]))
-    figure.legend(loc="outside right center")
+    figure.legend(loc="outside right center", fontsize=8)
     return figure
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from slopecast.errors import TooShort
 from slopecast.records.record import Record
+from slopecast.records.simulate import gnss_slope
 from slopecast.warning.paper.scores import agreement
 from slopecast.warning.paper.settings import Clustering
 from slopecast.warning.paper.states import find_states
@@ -39,6 +40,11 @@ def test_acceleration_is_in_mm_per_day_squared():
 def test_a_record_without_states_says_why(count, cause):
     with pytest.raises(TooShort, match=cause):
         find_states(paper_windows(hourly(np.zeros(count)), 48, 2), Clustering())
+
+
+def test_k_means_puts_most_of_a_motionless_record_above_level_0():
+    windows = paper_windows(gnss_slope(peak_mm_per_day=0), 48, 2)
+    assert 0.7 < (find_states(windows, Clustering()).state > 0).mean() < 0.8
 
 
 def test_agreement_matches_scikit_learn_over_the_states_that_occur():

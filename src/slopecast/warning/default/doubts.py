@@ -38,4 +38,6 @@ def doubts(record: Record, velocity: pd.Series) -> pd.Series:
     backwards = retreating.rolling(window + 1).min() == 1
     young = record.displacement.notna().cumsum() <= 2 * window
     hurried = young & ~(velocity < EVENT_MM_PER_DAY)
-    return pd.Series(np.select([backwards, hurried], [BACKWARDS, TOO_EARLY], None), record.time)
+    return (
+        pd.Series(np.nan, record.time, object).mask(hurried, TOO_EARLY).mask(backwards, BACKWARDS)
+    )
