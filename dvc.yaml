@@ -459,6 +459,7 @@ stages:
         - src/slopecast/records/times.py
         - src/slopecast/reporting/forecasts.py
         - src/slopecast/reporting/levels.py
+        - src/slopecast/reporting/page.html
         - src/slopecast/reporting/page.py
         - src/slopecast/reporting/status.py
         - src/slopecast/reporting/style.py
