@@ -20,7 +20,7 @@ test: install
 	.venv/bin/pytest --numprocesses 2 --dist loadgroup
 
 field: install
-	.venv/bin/python -m slopecast.pipeline.field
+	.venv/bin/python -m slopecast.commands.field
 
 bench: install
 	.venv/bin/python benchmarks/speed.py $(ONLY)

@@ -17,11 +17,13 @@ from public import load
 from scipy.stats import gmean
 from tqdm import tqdm
 
-from slopecast.forecasting.backtest import backtest, forecast
+from slopecast.api import forecast
+from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.models import BASELINES, PEERS, find_model
 from slopecast.forecasting.scores import score, shared_targets
 from slopecast.forecasting.task import Model
-from slopecast.records.record import DAY, MONTH, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY, MONTH
 
 DRIVERS = ("unknown", "observed")
 HELD_OUT_SEED = 1000

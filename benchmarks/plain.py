@@ -11,7 +11,7 @@ from slopecast.forecasting.paper.swarm import minimise
 from slopecast.records.record import Record
 from slopecast.warning.paper.inputs import CHANGES, DECAYS, RAIN_DAYS
 from slopecast.warning.paper.settings import Architecture, Classification
-from slopecast.warning.paper.training import Lesson
+from slopecast.warning.paper.training import TrainingSet
 
 
 def pso_elm(settings: Periodic, samples: Samples) -> None:
@@ -48,24 +48,26 @@ def window_inputs(record: Record, size: int, step: int) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def keras_fit(lesson: Lesson, architecture: Architecture, settings: Classification) -> None:
+def keras_fit(
+    training_set: TrainingSet, architecture: Architecture, settings: Classification
+) -> None:
     """The same network from Keras' own layers, trained by `fit`."""
     from slopecast.neural import PREDICTION_BATCH, keras
     from slopecast.warning.paper.networks import build
 
-    network, held = getattr(settings, architecture), lesson.folds == 0
+    network, held = getattr(settings, architecture), training_set.folds == 0
     convolution = partial(keras.layers.Conv1D, kernel_size=3, padding="same")
-    shape = lesson.inputs.shape[1], lesson.state_count
+    shape = training_set.inputs.shape[1], training_set.state_count
     model = build(architecture, network.depth, *shape, settings.dropout, convolution)
     loss = keras.losses.CategoricalCrossentropy(from_logits=True)
     model.compile(keras.optimizers.Adam(network.learning_rate), loss)
-    targets = np.eye(lesson.state_count)[lesson.states]
+    targets = np.eye(training_set.state_count)[training_set.states]
     model.fit(
-        lesson.inputs[~held],
+        training_set.inputs[~held],
         targets[~held],
         network.batch_size,
         settings.epochs,
-        validation_data=(lesson.inputs[held], targets[held]),
+        validation_data=(training_set.inputs[held], targets[held]),
         validation_batch_size=PREDICTION_BATCH,
         verbose=0,
     )

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from slopecast.records.read import read_record
+from slopecast.reading import read_record
 from slopecast.records.record import Record
 
-LISTS = (files("slopecast.pipeline") / "field.yaml", Path(__file__).with_name("records.yaml"))
+LISTS = (
+    files("slopecast.datasets") / "public_sites.yaml",
+    Path(__file__).with_name("records.yaml"),
+)
 SITES = {
     slug: keys for path in LISTS for slug, keys in YAML(typ="safe").load(path.read_text()).items()
 }

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.records.creep import monsoon_rain, rain_pressure, relax, viscous_creep
+from slopecast.datasets.creep import monsoon_rain, rain_pressure, viscous_creep
+from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
 from slopecast.records.record import Record
-from slopecast.records.simulate import gnss_slope, reservoir_slope
+from slopecast.series.reservoir import linear_reservoir
 
 HABITS = ("steady", "exceptional year", "slowing", "speeding up", "regime change")
 
@@ -27,7 +28,9 @@ def daily(seed: int) -> Record:
     rng = np.random.default_rng([2, seed])
     days = _days(rng, rng.integers(2, 7), reservoir=seed % 4 == 0, habit=HABITS[seed % 5])
     speed = days.pop("speed") * rng.uniform(1, 5)
-    error = rng.standard_t(5, len(days)) + 4 * relax(np.r_[0, rng.normal(size=len(days) - 1)], 20)
+    error = rng.standard_t(5, len(days)) + 4 * linear_reservoir(
+        np.r_[0, rng.normal(size=len(days) - 1)], 20
+    )
     days.insert(0, "displacement_mm", speed.cumsum() + error * 10 ** rng.uniform(-0.8, 0.4))
     for first in rng.integers(10, len(days) - 40, len(days) // 200):
         days.iloc[first : first + rng.integers(1, 25), 0] = np.nan
@@ -56,18 +59,18 @@ def _days(rng: np.random.Generator, years: int, reservoir: bool, habit: str) -> 
     if reservoir:
         planned = reservoir_slope(rng.integers(1000)).readings["level_m"].shift(14, freq="D")
         level = planned.resample("D").interpolate().reindex(time).ffill().to_numpy()
-        head = relax(level, rng.uniform(15, 70)) - level - rng.uniform(0, 0.4) * level
+        head = linear_reservoir(level, rng.uniform(15, 70)) - level - rng.uniform(0, 0.4) * level
         stress = rng.uniform(0.2, 1.2) * stress + head / head.std()
         days["level_m"] = level
     speed = viscous_creep(stress - np.quantile(stress, rng.uniform(0.3, 0.95)))
     if reservoir and rng.random() < 0.5:  # the toe gives way only as low water is reached
-        speed *= 0.1 + (level < rng.uniform(148, 154)) * (relax(level, 20) > level + 1)
+        speed *= 0.1 + (level < rng.uniform(148, 154)) * (linear_reservoir(level, 20) > level + 1)
     speed = speed / speed.mean() + 10 ** rng.uniform(-1.7, 0.2)
     for memory_days, spread in (
         (rng.uniform(3, 20), rng.uniform(0, 0.6)),
         (200, rng.uniform(0, 0.4)),
     ):
-        wander = relax(np.r_[0, rng.normal(size=len(time) - 1)], memory_days)
+        wander = linear_reservoir(np.r_[0, rng.normal(size=len(time) - 1)], memory_days)
         speed *= np.exp(spread * wander / wander.std())
     speed *= _habit(habit, time, rng)
     return days.assign(speed=speed / speed.mean() * rng.uniform(60, 400) / 365)

@@ -21,18 +21,18 @@ import pandas as pd
 import plain
 
 import slopecast
+from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
 from slopecast.forecasting.paper import decomposition, elm, triggers
 from slopecast.forecasting.paper.learner import Samples
 from slopecast.forecasting.paper.settings import Decomposition, Periodic, Triggers
 from slopecast.records.record import Record
-from slopecast.records.simulate import gnss_slope, reservoir_slope
 from slopecast.reporting.tables import as_markdown
 from slopecast.warning.paper.classify import dataset
 from slopecast.warning.paper.inputs import network_inputs
 from slopecast.warning.paper.search import search
 from slopecast.warning.paper.settings import Classification, Clustering, Search
 from slopecast.warning.paper.states import find_states
-from slopecast.warning.paper.training import Lesson, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, new_trainer, train
 from slopecast.warning.paper.windows import paper_windows
 
 SEED = 77
@@ -59,11 +59,11 @@ def monthly(size: int) -> Record:
     return Record(steps.assign(displacement_mm=moved.where(moved > -50, 0).cumsum()))
 
 
-def lesson(size: int) -> Lesson:
+def training_set(size: int) -> TrainingSet:
     """The training windows of `hourly`, under the paper protocol."""
     record = hourly(size)
     states = find_states(paper_windows(record, 48, 2), Clustering())
-    return dataset(record, states, "paper", Classification()).lesson
+    return dataset(record, states, "paper", Classification()).training_set
 
 
 def seconds(work: Work, repeats: int = 1) -> float:
@@ -130,7 +130,7 @@ def networks() -> Rows:
     import slopecast.neural  # noqa: F401 (neither side pays for the import)
 
     for size in SIZES:
-        data, settings = lesson(size), Classification(epochs=60 // size, patience=60)
+        data, settings = training_set(size), Classification(epochs=60 // size, patience=60)
         for architecture in ("resnet", "mlp"):
             network, began = getattr(settings, architecture), time.process_time()
             train(new_trainer(data, architecture, network, settings), data, 0, network, settings)
@@ -141,7 +141,7 @@ def networks() -> Rows:
 
 def searches() -> Rows:
     """20 draws of the MLP in 5 folds: all in turn, or dropping poor ones early on every core."""
-    data, found = lesson(1), {}
+    data, found = training_set(1), {}
     for drop_early in (True, False):
         os.environ["LOKY_MAX_CPU_COUNT"] = str(joblib.cpu_count() if drop_early else 1)
         began = time.perf_counter()

@@ -9,15 +9,15 @@ import os
 from collections.abc import Iterable
 
 import pandas as pd
+from faults import KINDS, with_fault
 from public import SITES, load
-from spoilt import KINDS, spoilt
 
+from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.records.record import Record
-from slopecast.records.simulate import gnss_slope
 from slopecast.warning.default.chance import calibration, chance_cases, chance_scores
-from slopecast.warning.events import Referee, Tally
+from slopecast.warning.events import EventScorer, Tally
 from slopecast.warning.failure import acceleration
-from slopecast.warning.methods import METHODS
+from slopecast.warning.methods import RULES
 from slopecast.warning.rival import as_quick, threshold_trials
 from slopecast.warning.status import present_status
 from slopecast.warning.truth import EVENT_MM_PER_DAY
@@ -27,7 +27,6 @@ HELD_OUT_SEED = 2000
 """The method was developed on seeds below this one."""
 NOISES_MM, MISSING = (0.5, 1.0, 2.0, 3.0, 4.0), (0.02, 0.05, 0.2)
 TRAIN_UNTIL = "2020-12-31 23:00"
-RULES = [name for name, source in METHODS.items() if ".rules:" in source]
 KABASAN_FAILED_S = 24_628
 
 Run = tuple[Record, pd.DataFrame]
@@ -48,7 +47,7 @@ def runs(records: Iterable[Record], method: str = "default") -> list[Run]:
 
 
 def pooled(results: list[Run], event_mm_per_day: float = EVENT_MM_PER_DAY) -> dict[str, float]:
-    tallies = (Referee(r, w.index, event_mm_per_day).tally(w["level"]) for r, w in results)
+    tallies = (EventScorer(r, w.index, event_mm_per_day).tally(w["level"]) for r, w in results)
     return sum(tallies, Tally()).scores()
 
 
@@ -56,9 +55,9 @@ def against_thresholds(results: list[Run]) -> dict[str, dict[str, float]]:
     """Records on which no threshold is as quick are left out of both rows."""
     ours, theirs = Tally(), Tally()
     for record, warnings in results:
-        referee = Referee(record, warnings.index)
-        tally = referee.tally(warnings["level"])
-        if rival := as_quick(list(threshold_trials(record, referee)), tally):
+        scorer = EventScorer(record, warnings.index)
+        tally = scorer.tally(warnings["level"])
+        if rival := as_quick(list(threshold_trials(record, scorer)), tally):
             ours, theirs = ours + tally, theirs + rival[2]
     return {"default, where one is as quick": ours.scores(), "best threshold": theirs.scores()}
 
@@ -86,7 +85,7 @@ def simulated() -> None:
     show("Brier scores", {"default": chance_scores(cases)})
 
     def faulty(kind: str, numbers: range, **settings: float) -> list[Run]:
-        return runs(spoilt(slope(n, noise_mm=1 + n % 2, **settings), kind, n) for n in numbers)
+        return runs(with_fault(slope(n, noise_mm=1 + n % 2, **settings), kind, n) for n in numbers)
 
     show("Other faults", {kind: pooled(faulty(kind, range(100, 108))) for kind in KINDS})
     still = {"plain": calm(runs(slope(n, peak_mm_per_day=0) for n in range(200, 220)))}

@@ -10,7 +10,7 @@ from distributed import LocalCluster
 
 import slopecast
 from slopecast import parallel
-from slopecast.records.simulate import gnss_slope, reservoir_slope
+from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
 from slopecast.warning.paper.classify import dataset
 from slopecast.warning.paper.search import search
 from slopecast.warning.paper.settings import Classification, Clustering, Search
@@ -42,11 +42,11 @@ def test_a_backtest_and_a_search_give_the_local_results(address, monkeypatch, on
     record = gnss_slope(0, start="2020-06-01", end="2020-07-10")
     settings = Classification(epochs=5, search=Search(draws=2, folds=2, drop_early=False))
     states = find_states(paper_windows(record, 48, 2), Clustering())
-    lesson = dataset(record, states, "paper", settings).lesson
+    training_set = dataset(record, states, "paper", settings).training_set
 
     def work():
         rows = slopecast.backtest(reservoir_slope(), "2017-01", model="des-pso-elm")
-        return rows, search(lesson, "mlp", settings)[1]
+        return rows, search(training_set, "mlp", settings)[1]
 
     local = work()
     monkeypatch.setenv(parallel.SCHEDULER_VARIABLE, address)

@@ -4,20 +4,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from slopecast.api import forecast
     from slopecast.errors import SlopecastError
-    from slopecast.forecasting.backtest import backtest, forecast
-    from slopecast.records.read import read_record
+    from slopecast.forecasting.backtest import backtest
+    from slopecast.forecasting.task import Task
+    from slopecast.reading import read_record, read_records
     from slopecast.records.record import Record
     from slopecast.warning.warn import warn
 
-__all__ = ["Record", "SlopecastError", "backtest", "forecast", "read_record", "warn"]
+__all__ = [
+    "Record",
+    "SlopecastError",
+    "Task",
+    "backtest",
+    "forecast",
+    "read_record",
+    "read_records",
+    "warn",
+]
 
 _HOMES = {
     "Record": "records.record",
     "SlopecastError": "errors",
+    "Task": "forecasting.task",
     "backtest": "forecasting.backtest",
-    "forecast": "forecasting.backtest",
-    "read_record": "records.read",
+    "forecast": "api",
+    "read_record": "reading",
+    "read_records": "reading",
     "warn": "warning.warn",
 }
 

@@ -1,6 +1,6 @@
 """`python -m slopecast` is the `slopecast` command."""
 
-from slopecast.pipeline.cli import main
+from slopecast.commands.cli import main
 
 if __name__ == "__main__":
     main()

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 import numpy as np
 
+os.environ["KERAS_BACKEND"] = "tensorflow"  # a user's keras.json may name another
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")  # these networks are too small to gain

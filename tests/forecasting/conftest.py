@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
 from slopecast.forecasting.backtest import backtest
-from slopecast.records.read import read_record
+from slopecast.reading import read_record
 from slopecast.records.record import Record
-from slopecast.records.simulate import gnss_slope, reservoir_slope
 
 ANSWERS = ["origin", "time", "lead", "forecast_mm", "lower_mm", "upper_mm"]
 

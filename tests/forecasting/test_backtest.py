@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.api import forecast
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.forecasting.backtest import backtest, forecast
+from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.baselines import persistence
 
 

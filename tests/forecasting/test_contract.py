@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.forecasting.backtest import backtest, forecast
-from slopecast.forecasting.models import MODELS, PEERS
+from slopecast.api import forecast
+from slopecast.forecasting.backtest import backtest
+from slopecast.forecasting.models import HYBRIDS, MODELS, PEERS
 
 NEEDS = {"auto-ets": "statsforecast", "chronos-2": "chronos"}
 NAMES = [
@@ -19,9 +20,9 @@ NAMES = [
         ),
     )
     for name in MODELS
-    if not name.startswith("des-")
+    if name not in HYBRIDS
 ]
-OWN = [name for name in MODELS if name not in PEERS and not name.startswith("des-")]
+OWN = [name for name in MODELS if name not in PEERS and name not in HYBRIDS]
 BANDS = ["forecast_mm", "lower_mm", "upper_mm"]
 
 

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import PoissonRegressor
 
+from slopecast.api import forecast
+from slopecast.datasets.stand_ins import reservoir_slope
 from slopecast.forecasting import task as tasks
-from slopecast.forecasting.backtest import backtest, forecast
+from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.default import blend
 from slopecast.forecasting.default.cycles import Season, daily_cycle
 from slopecast.forecasting.default.response import fit_log_link
@@ -12,8 +14,7 @@ from slopecast.forecasting.default.water import driver
 from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.scores import score
 from slopecast.forecasting.task import Task, from_last_reading
-from slopecast.records.read import read_record
-from slopecast.records.simulate import reservoir_slope
+from slopecast.reading import read_record
 
 
 def noise(count, sigma=1.0):

@@ -1,9 +1,9 @@
 import numpy as np
 from scipy.stats import norm
 
+from slopecast.datasets.stand_ins import reservoir_slope
 from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.scores import score
-from slopecast.records.simulate import reservoir_slope
 
 
 def test_a_random_walk_gets_its_known_interval(make_record):

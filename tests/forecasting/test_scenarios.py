@@ -2,10 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.api import forecast
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.forecasting.backtest import backtest, forecast
-from slopecast.forecasting.outlook import outlook, usual_horizon
-from slopecast.forecasting.scenarios import read_scenario, seasons
+from slopecast.forecasting.backtest import backtest
+from slopecast.forecasting.outlook import default_horizon, outlook
+from slopecast.forecasting.scenarios import seasons
+from slopecast.reading import read_scenario
 
 
 @pytest.fixture
@@ -98,5 +100,5 @@ def test_an_outlook_does_without_rain_but_not_without_readings(make_record):
 
 
 def test_the_usual_horizon_suits_the_interval(make_record):
-    horizons = [usual_horizon(make_record([0], freq)) for freq in ("MS", "D", "h", "s")]
+    horizons = [default_horizon(make_record([0], freq)) for freq in ("MS", "D", "h", "s")]
     assert horizons == [6, 7, 48, 60]

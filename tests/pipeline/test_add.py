@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from slopecast import read_record
-from slopecast.pipeline.cli import main
-from slopecast.pipeline.scaffold import init
+from slopecast.commands.cli import main
+from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
 
 HOSTILE = """=八字门 "a" 'b' $(touch x) ${sites} <b>: #1"""

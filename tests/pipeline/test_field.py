@@ -1,8 +1,8 @@
 import shutil
 from pathlib import Path
 
-from slopecast.pipeline import field
-from slopecast.pipeline.scaffold import init
+from slopecast.commands import field
+from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
 
 

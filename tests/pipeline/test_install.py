@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from slopecast.records.simulate import gnss_slope
+from slopecast.datasets.stand_ins import gnss_slope
 
 ROOT = Path(__file__).parents[2]
 LABEL = """=八字门 "a" 'b' $(touch x) ${sites} <b>"""
@@ -73,4 +74,12 @@ def test_three_commands(run, tmp_path):
         text = page.read_text("utf-8")
         assert "八字门" in text and "&lt;b&gt;" in text and "} <b>" not in text
     assert not list(tmp_path.glob("my-slope/**/x"))
-    assert "up to date" in run("dvc", "status", cwd=study)
+    assert run("dvc", "repro", cwd=study).count("Running stage") == 1  # the fingerprints
+
+    (installed,) = tmp_path.glob("environment/**/site-packages/slopecast/reporting/triggers.py")
+    changed = installed.read_bytes() + b"# a later version\n"
+    installed.unlink()  # it is linked to uv's cache
+    installed.write_bytes(changed)
+    (study / "data/raw/another-site.csv").write_text("time,displacement_mm\n")
+    rerun = re.findall(r"Running stage '(.+)'", run("dvc", "repro", cwd=study))
+    assert rerun == ["fingerprints", "triggers@export", "summary"]

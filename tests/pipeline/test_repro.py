@@ -17,7 +17,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import slopecast
-from slopecast.pipeline.scaffold import init
+from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("repro")]
@@ -57,7 +57,7 @@ def run(folder, *words):
 
 
 def stages_run(output):
-    return set(re.findall(r"Running stage '(.+)'", output))
+    return set(re.findall(r"Running stage '(.+)'", output)) - {"fingerprints"}
 
 
 def metrics(study, site, stage):
@@ -100,7 +100,8 @@ def test_no_stray_file_appears_and_nothing_is_left_to_do(finished):
     tracked = {name.split("/")[0] for name in run(finished, "git", "ls-files").split()}
     visible = {name for name in tracked if not name.startswith(".")}
     assert visible == {"data", "dvc.lock", "dvc.yaml", "notebooks", "params.yaml", "reports", "src"}
-    assert json.loads(run(finished, "dvc", "status", "--json")) == {}
+    assert stages_run(run(finished, "dvc", "repro")) == set()
+    assert run(finished, "git", "status", "--porcelain") == ""
 
 
 def test_a_forced_run_changes_no_byte(study):
@@ -151,7 +152,7 @@ def test_a_short_record_leaves_stated_gaps_and_costs_the_others_nothing(finished
 
 
 def test_the_stages_agree_with_backtest(finished):
-    stored = pd.read_pickle(finished / "data/interim/monthly/periodic.pkl")
+    stored = pd.read_pickle(finished / "data/interim/monthly/periodic/result.pkl")
     record = slopecast.read_record(**SITES["monthly"])
     expected = slopecast.backtest(record, "2011-06-01", horizon=3, model="des-pso-elm")
     pd.testing.assert_frame_equal(stored.forward["unknown"]["des-pso-elm"], expected)
@@ -178,6 +179,25 @@ def test_an_experiment_reruns_only_what_uses_its_setting(study):
     changed = json.loads(run(study, "dvc", "metrics", "diff", "--json"))
     assert changed["reports/monthly/metrics/periodic.json"]["forward_rmse_mm"]["diff"] != 0
     assert "dvc_plots" in run(study, "dvc", "plots", "show")
+
+
+def test_a_new_word_for_the_reader_retrains_nothing(study):
+    code = study / "src/slopecast/records/io/vocabulary.py"
+    code.write_text(code.read_text().replace("verschiebung", "verschiebung|spostamento"))
+    output = run(study, "dvc", "repro", "rivals@monthly", "classification@hourly")
+    assert stages_run(output) == {"record@monthly", "record@hourly"}
+
+
+def test_a_result_of_other_code_is_never_loaded(study):
+    code = study / "src/slopecast/forecasting/paper/decomposition.py"
+    code.write_text(code.read_text() + "# another version\n")
+    words = ["slopecast", "stage", "trend", "monthly"]
+    done = subprocess.run(words, cwd=study, env=ENVIRONMENT, capture_output=True, text=True)
+    assert "decomposition@monthly was run with other code; run `dvc repro`" in done.stderr
+    assert stages_run(run(study, "dvc", "repro", "trend@monthly")) == {
+        "decomposition@monthly",
+        "trend@monthly",
+    }
 
 
 def test_a_queued_experiment_runs_its_own_code(study):

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from slopecast import SlopecastError
-from slopecast.pipeline.scaffold import STUDY_FILES, init
+from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
+from slopecast.pipeline.template import STUDY_FILES
 
 ROOT = Path(__file__).parents[2]
 
@@ -41,4 +42,4 @@ def test_the_wheel_packs_what_a_study_needs():
     hatch = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]
     packed = hatch["build"]["targets"]["wheel"]["force-include"]
     names = [name.removesuffix("/*.ipynb") for name in STUDY_FILES]
-    assert packed == {name: f"slopecast/pipeline/template/{name}" for name in names}
+    assert packed == {name: f"slopecast/pipeline/study_files/{name}" for name in names}

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from slopecast import SlopecastError
-from slopecast.records.export import stations
-from slopecast.records.simulate import reservoir_slope
+from slopecast.datasets.stand_ins import reservoir_slope
+from slopecast.records.io.sources import Sources
+from slopecast.records.io.stations import stations
 from slopecast.records.site import Site
 
 
@@ -106,7 +107,7 @@ LONG = "date,测点,disp_mm\n" + "".join(
 )
 def test_stations_wide_and_long(tmp_path, text, names):
     (tmp_path / "all.csv").write_bytes(text.encode())
-    assert list(stations(Site.given(file=tmp_path / "all.csv"))) == names
+    assert list(stations(Site.given(file=tmp_path / "all.csv"), Sources())) == names
 
 
 def test_stations_are_never_mixed(read):

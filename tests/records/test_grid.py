@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from slopecast import SlopecastError
-from slopecast.records.interval import parse_interval, spell_interval
+from slopecast.records.clean.interval import parse_interval, spell_interval
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from slopecast import SlopecastError, read_record
-from slopecast.records.read import understand
+from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
+from slopecast.reading import infer
 from slopecast.records.repairs import KINDS
-from slopecast.records.simulate import gnss_slope, reservoir_slope
 from slopecast.records.site import Site
 
 PUBLIC = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "public.py"))
@@ -91,7 +91,7 @@ def troubled(seed, freq, jitter):
 def test_the_future_never_changes_the_past(read, tmp_path, seed, freq, jitter, written_down):
     frame = troubled(seed, freq, jitter)
     whole = read(frame).readings
-    keys = understand(Site.given(file=tmp_path / "slope.csv"))[1] if written_down else {}
+    keys = infer(Site.given(file=tmp_path / "slope.csv"))[1] if written_down else {}
     rng = np.random.default_rng(seed)
     for cut in whole.index[rng.integers(8 if written_down else 60, len(whole), 4)]:
         changed = frame.copy()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from slopecast.records.simulate import gnss_slope, reservoir_slope
+from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
 
 
 def error(record, truth):

@@ -9,7 +9,7 @@ import pytest
 import xlwt
 
 from slopecast import SlopecastError, read_record
-from slopecast.records import table
+from slopecast.records.io import table
 
 PLAIN = "time,displacement_mm,rain_mm\n2021-03-13,1.5,0\n2021-03-14,2.5,7\n2021-03-15,4,1\n"
 CHINESE = PLAIN.replace("time,displacement_mm,rain_mm", "时间,累计位移（mm）,降雨量")

@@ -3,9 +3,10 @@ from io import BytesIO
 import numpy as np
 import pytest
 
+from slopecast.datasets.stand_ins import reservoir_slope
 from slopecast.forecasting.outlook import outlook
-from slopecast.records.simulate import reservoir_slope
-from slopecast.reporting import forecasts
+from slopecast.reporting import comparison as forecasts
+from slopecast.reporting.outlook import forecast as report
 
 RECORD = reservoir_slope().until("2016-03-01")
 
@@ -17,7 +18,7 @@ def ahead():
 
 
 def test_the_fan_starts_at_the_last_reading_and_names_each_scenario(ahead):
-    figure = forecasts.fan_figure(RECORD, ahead)
+    figure = report.fan_figure(RECORD, ahead)
     figure.savefig(BytesIO())
     lines = {line.get_label(): line.get_ydata() for line in figure.axes[0].lines}
     assert list(lines)[2:] == ["if dry", "if usual", "if wet", "if drawn down $5"]
@@ -27,19 +28,19 @@ def test_the_fan_starts_at_the_last_reading_and_names_each_scenario(ahead):
 
 
 def test_the_table_and_sentence_end_at_the_horizon(ahead):
-    table = forecasts.outlook_table(RECORD, ahead)
+    table = report.outlook_table(RECORD, ahead)
     assert table.index[[0, -1]].tolist() == ["2016-04", "2017-03"]
     moved = ahead.expected["forecast_mm"].iloc[-1] - RECORD.displacement.iloc[-1]
     assert table["movement_mm"].iloc[-1] == pytest.approx(moved)
     assert f"2016-03 to 2017-03, the expected change is {moved:.0f}" in (
-        forecasts.outlook_sentence(RECORD, ahead)
+        report.outlook_sentence(RECORD, ahead)
     )
 
 
 def test_the_tables_agree_with_errors_worked_out_directly(ahead):
     first = {name: rows.query("lead == 1") for name, rows in ahead.past.items()}
     rmse = {n: ((r["forecast_mm"] - r["observed_mm"]) ** 2).mean() ** 0.5 for n, r in first.items()}
-    track = forecasts.track_record_table(RECORD, ahead).loc["1 month"]
+    track = report.track_record_table(RECORD, ahead).loc["1 month"]
     assert track["rmse_mm"] == pytest.approx(rmse["default"])
     assert track["best_baseline_rmse_mm"] == pytest.approx(rmse["seasonal"])
     skill = forecasts.skill_table(RECORD, ahead.past).loc[1, "drift"]

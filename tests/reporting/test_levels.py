@@ -6,10 +6,11 @@ import pytest
 from matplotlib.colors import to_hex
 
 from slopecast.records.record import Record
-from slopecast.reporting.failure import failure_figure, failure_table
-from slopecast.reporting.levels import calibration_figure, timeline_figure, trade_off_figure
-from slopecast.reporting.status import sentences
+from slopecast.reporting.outlook.status import sentences
 from slopecast.reporting.style import LEVEL_COLOURS
+from slopecast.reporting.threshold_comparison.failure import failure_figure, failure_table
+from slopecast.reporting.threshold_comparison.levels import calibration_figure, trade_off_figure
+from slopecast.reporting.timeline import timeline_figure
 from slopecast.warning.default.chance import chance_cases
 from slopecast.warning.events import event_scores
 from slopecast.warning.failure import failure_history

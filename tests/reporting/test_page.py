@@ -4,9 +4,9 @@ from io import BytesIO
 import pandas as pd
 import pytest
 
-from slopecast.records.simulate import gnss_slope
-from slopecast.reporting.levels import timeline_figure
-from slopecast.reporting.page import outlook_page
+from slopecast.datasets.stand_ins import gnss_slope
+from slopecast.reporting.outlook.page import outlook_page
+from slopecast.reporting.timeline import timeline_figure
 from slopecast.warning.status import present_status
 
 TEXT = "<b>白家包</b> & {{ 6 * 7 }}"

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.records.read import read_record
+from slopecast.datasets.stand_ins import gnss_slope
+from slopecast.reading import read_record
 from slopecast.records.record import Record
-from slopecast.records.simulate import gnss_slope
 from slopecast.warning.warn import warn
 
 

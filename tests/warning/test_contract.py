@@ -1,13 +1,13 @@
 import pandas as pd
 import pytest
 
-from slopecast.records.simulate import gnss_slope
-from slopecast.warning.methods import METHODS
+from slopecast.datasets.stand_ins import gnss_slope
+from slopecast.warning.methods import METHODS, NETWORKS
 from slopecast.warning.truth import hindsight_velocity
 from slopecast.warning.warn import warn
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if not name.startswith("kmeans")])
+@pytest.mark.parametrize("method", [name for name in METHODS if name not in NETWORKS])
 def test_no_level_depends_on_a_later_line_of_the_file(method, assert_no_look_ahead):
     assert_no_look_ahead(method)
 

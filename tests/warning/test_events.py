@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.records.simulate import gnss_slope
-from slopecast.warning.events import Referee, Tally
+from slopecast.datasets.stand_ins import gnss_slope
+from slopecast.warning.events import EventScorer, Tally
 from slopecast.warning.rival import as_quick, threshold_scores
 from slopecast.warning.truth import hindsight_velocity
 
@@ -18,7 +18,7 @@ READS = [0, 0, 0, 0, 0, 0, 0, 0, 0, N, 0, 0, 0, 0, 0, 0, 0, N, N, 0]
 def test_a_worked_example(station):
     record = station(np.array(READS), "D")
     record = replace(record, true_velocity=pd.Series(SPEED, record.time, float))
-    tally = Referee(record, record.time).tally(pd.Series(LEVEL, record.time))
+    tally = EventScorer(record, record.time).tally(pd.Series(LEVEL, record.time))
     assert tally == Tally((24.0, np.inf), 1, 2, 17, 17, 11, 4)
     scores = (tally + tally).scores()
     assert (scores["events"], scores["share_caught"], scores["median_delay_hours"]) == (4, 0.5, 24)

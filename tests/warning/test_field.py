@@ -5,12 +5,12 @@ from importlib.resources import files
 import pytest
 from ruamel.yaml import YAML
 
-from slopecast.records.read import read_record
+from slopecast.reading import read_record
 from slopecast.warning.events import event_scores
 from slopecast.warning.failure import acceleration
 from slopecast.warning.warn import warn
 
-SITES = YAML(typ="safe").load((files("slopecast.pipeline") / "field.yaml").read_text())
+SITES = YAML(typ="safe").load((files("slopecast.datasets") / "public_sites.yaml").read_text())
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from slopecast.errors import SlopecastError
-from slopecast.warning.methods import METHODS
+from slopecast.warning.methods import METHODS, NETWORKS
 from slopecast.warning.warn import warn
 
 
@@ -14,7 +14,7 @@ def test_the_frame_runs_from_after_training_to_as_of(station):
     assert result["level"].isna().tolist() == [False] * 50 + [True] * 5
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if not name.startswith("kmeans")])
+@pytest.mark.parametrize("method", [name for name in METHODS if name not in NETWORKS])
 @pytest.mark.parametrize("ground", [np.zeros(3), np.full(60, np.nan)], ids=["three", "none"])
 def test_too_few_readings_give_no_level(station, method, ground):
     record = station(ground, "D")

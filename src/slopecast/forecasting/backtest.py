@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from os import PathLike
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,9 +10,8 @@ from slopecast.errors import SlopecastError, TooShort
 from slopecast.forecasting.intervals import bounds
 from slopecast.forecasting.models import find_model
 from slopecast.forecasting.task import Model, Task, check_count, from_last_reading, with_readings
-from slopecast.records.record import Moment, Record
-
-Scenario: TypeAlias = pd.DataFrame | str | PathLike
+from slopecast.records.clock import Moment
+from slopecast.records.record import Record, check_record
 
 COSTLY_TRIALS = 24
 MOST_ROWS = 5_000_000
@@ -28,13 +25,30 @@ def backtest(
     model: str | Model = "default",
     drivers: str = "unknown",
 ) -> pd.DataFrame:
-    """What `model` would have forecast at `start` and every `step` intervals after it.
+    """What a model would have forecast from past origins, each time from the past alone.
 
-    One row per origin and lead: origin, time, lead, observed_mm, forecast_mm, lower_mm and
-    upper_mm. An origin is the last reading known, so a time without a reading is not one.
-    `observed_mm` is the raw reading, NaN in a gap and past the end of the record. With
-    `drivers="observed"` the model is handed the rain and level that really followed.
+    Parameters
+    ----------
+    record
+        The station, from `read_record`.
+    start
+        The first origin. An origin is the last reading known, so a time without one is skipped.
+    horizon
+        How many intervals to look ahead from each origin.
+    step
+        The intervals between origins.
+    model
+        A model's name, or a function from a `Task` to an array of origins by leads.
+    drivers
+        `"unknown"`, or `"observed"` to hand the model the rain and level that really followed.
+
+    Returns
+    -------
+    One row for each origin and lead: `origin`, `time`, `lead`, `observed_mm`, `forecast_mm`, and
+    the 90% interval `lower_mm` to `upper_mm`. `observed_mm` is the raw reading, and is NaN in a
+    gap and past the end of the record.
     """
+    check_record(record, "backtest")
     check_count("step", step)
     if drivers not in ("unknown", "observed"):
         raise SlopecastError(f"drivers must be 'unknown' or 'observed', not {drivers!r}")
@@ -46,22 +60,8 @@ def backtest(
     return next(_answers(task, find_model(model), [None]))
 
 
-def forecast(
-    record: Record,
-    horizon: int = 6,
-    model: str | Model = "default",
-    scenario: Scenario | None = None,
-) -> pd.DataFrame:
-    """The `horizon` intervals after the last reading: time, lead, forecast_mm, lower_mm, upper_mm.
-
-    A `scenario` is a file of planned level or forecast rain, or a frame from `scenarios`. Since it
-    may not come true, the intervals are still sized by errors made with the drivers unknown.
-    """
-    return forecast_each(record, horizon, model, [scenario])[0]
-
-
 def forecast_each(
-    record: Record, horizon: int, model: str | Model, scenarios: Sequence[Scenario | None]
+    record: Record, horizon: int, model: str | Model, scenarios: Sequence[pd.DataFrame | None]
 ) -> list[pd.DataFrame]:
     """`forecast` under several scenarios, which share the past errors that size the intervals."""
     task = from_last_reading(record, horizon)
@@ -70,12 +70,8 @@ def forecast_each(
     return [answer.drop(columns=["origin", "observed_mm"]) for answer in answers]
 
 
-def _under(task: Task, scenario: Scenario) -> Task:
+def _under(task: Task, scenario: pd.DataFrame) -> Task:
     """The task with the scenario in place of the rain and level to come."""
-    if not isinstance(scenario, pd.DataFrame):
-        from slopecast.forecasting.scenarios import read_scenario
-
-        scenario = read_scenario(task.record, task.horizon, scenario)
     record, ahead = task.record, task.time[task.targets[0]]
     for column in scenario.columns.difference(record.readings.columns.drop("displacement_mm")):
         raise SlopecastError(f"the scenario gives {column}, which is no driver of {record.label}")

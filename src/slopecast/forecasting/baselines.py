@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from slopecast.forecasting.task import Task
-from slopecast.records.record import DAY, MONTH
+from slopecast.series.calendar import DAY, MONTH
+from slopecast.series.climatology import Climatology
 
 
 def persistence(task: Task) -> np.ndarray:
@@ -29,12 +30,17 @@ def seasonal(task: Task) -> np.ndarray:
 
     A month not seen yet adds the mean of all past increments.
     """
-    increments = task.record.displacement.diff().to_numpy()
     month = task.time.month.to_numpy() - 1
-    overall = pd.Series(increments).expanding().mean().fillna(0).to_numpy()[task.origins]
-    usual = np.empty((len(task.origins), 12))
-    for each in range(12):
-        own = pd.Series(increments).where(month[: len(increments)] == each)
-        usual[:, each] = own.expanding().mean().to_numpy()[task.origins]
-    usual = np.where(np.isnan(usual), overall[:, None], usual)
-    return persistence(task) + np.take_along_axis(usual, month[task.targets], 1).cumsum(axis=1)
+    increments = climatological(task, task.record.displacement.diff(), month)
+    return persistence(task) + np.nan_to_num(increments).cumsum(axis=1)
+
+
+def climatological(task: Task, series: pd.Series, phases: np.ndarray) -> np.ndarray:
+    """For each origin and lead, the mean of `series` so far in the target's phase of the year.
+
+    `phases` covers `task.time`. A phase not seen yet gets the mean of all values so far.
+    """
+    origins = task.origins[:, None]
+    in_phase = Climatology(series, phases).at(phases[task.targets], origins)
+    overall = series.expanding().mean().to_numpy()[origins]
+    return np.where(np.isnan(in_phase), overall, in_phase)

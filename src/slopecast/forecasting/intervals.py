@@ -5,7 +5,6 @@ import pandas as pd
 
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
-from slopecast.records.past import reading_noise
 
 COVERAGE = 0.9
 SHARE_OF_PACE = 0.55
@@ -36,7 +35,7 @@ def bounds(task: Task, forecast: np.ndarray, trials: np.ndarray) -> np.ndarray:
         return pd.DataFrame(((task.observed - forecast) / np.where(scale, scale, np.nan))[trials])
 
     usual = known(ratios(1.0).abs().rolling(REMEMBERED_TRIALS, min_periods=1).median())
-    noise = reading_noise(task.record).to_numpy()[task.origins, None]
+    noise = task.record.noise.to_numpy()[task.origins, None]
     scale = np.maximum(np.nan_to_num(usual), 0.7 * noise) + SHARE_OF_PACE * _pace(task, forecast)
     lately = (
         ratios(scale).abs().clip(upper=2.5).ewm(halflife=8 * overlap[-1] ** 0.5, ignore_na=True)

@@ -1,23 +1,23 @@
 """The registry of forecasting models. Each is imported when it is first asked for."""
 
-from pkgutil import resolve_name
-
 from slopecast.errors import SlopecastError
 from slopecast.forecasting.task import Model
+from slopecast.registry import Entry, of_kind
 
 MODELS = {
-    "default": "slopecast.forecasting.default.model:default",
-    "des-pso-elm": "slopecast.forecasting.paper.elm:DES_PSO_ELM",
-    "des-lssvm": "slopecast.forecasting.paper.lssvm:DES_LSSVM",
-    "des-cnn-gru": "slopecast.forecasting.paper.cnn_gru:DES_CNN_GRU",
-    "persistence": "slopecast.forecasting.baselines:persistence",
-    "drift": "slopecast.forecasting.baselines:drift",
-    "seasonal": "slopecast.forecasting.baselines:seasonal",
-    "auto-ets": "slopecast.forecasting.peers:AUTO_ETS",
-    "chronos-2": "slopecast.forecasting.peers:CHRONOS_2",
+    "default": Entry("slopecast.forecasting.default.model:default", "default"),
+    "des-pso-elm": Entry("slopecast.forecasting.paper.elm:DES_PSO_ELM", "hybrid"),
+    "des-lssvm": Entry("slopecast.forecasting.paper.lssvm:DES_LSSVM", "hybrid"),
+    "des-cnn-gru": Entry("slopecast.forecasting.paper.cnn_gru:DES_CNN_GRU", "hybrid"),
+    "persistence": Entry("slopecast.forecasting.baselines:persistence", "baseline"),
+    "drift": Entry("slopecast.forecasting.baselines:drift", "baseline"),
+    "seasonal": Entry("slopecast.forecasting.baselines:seasonal", "baseline"),
+    "auto-ets": Entry("slopecast.forecasting.peers:AUTO_ETS", "peer"),
+    "chronos-2": Entry("slopecast.forecasting.peers:CHRONOS_2", "peer"),
 }
-BASELINES = ("persistence", "drift", "seasonal")
-PEERS = ("auto-ets", "chronos-2")
+HYBRIDS = of_kind(MODELS, "hybrid")
+BASELINES = of_kind(MODELS, "baseline")
+PEERS = of_kind(MODELS, "peer")
 
 
 def find_model(model: str | Model) -> Model:
@@ -26,4 +26,4 @@ def find_model(model: str | Model) -> Model:
         return model
     if model not in MODELS:
         raise SlopecastError(f"unknown model {model!r}; choose from {', '.join(MODELS)}")
-    return resolve_name(MODELS[model])
+    return MODELS[model].load()

@@ -15,7 +15,7 @@ from slopecast import parallel
 from slopecast.errors import SlopecastError
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.task import Task
-from slopecast.records.record import MONTH
+from slopecast.series.calendar import MONTH
 
 CONTEXT = 512
 """The intervals of history that a peer is shown."""

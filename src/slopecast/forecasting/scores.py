@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from slopecast.errors import TooShort
 from slopecast.forecasting.intervals import COVERAGE
-from slopecast.records.past import reading_noise
 from slopecast.records.record import Record
 
 MOVING_SIGMAS = 3.0
+"""A target that rose by more than this many times the reading noise counts as moving."""
 
 
 def accuracy(observed: ArrayLike, forecast: ArrayLike) -> dict[str, float]:
@@ -23,16 +23,22 @@ def accuracy(observed: ArrayLike, forecast: ArrayLike) -> dict[str, float]:
     >>> [round(scores[name], 3) for name in ("rmse_mm", "mape_percent", "r2", "r")]
     [1.0, 6.111, 0.985, 1.0]
     """
+    from sklearn import metrics  # takes a second to import, which `forecast` should not pay
+
     pairs = pd.DataFrame({"y": np.ravel(observed), "f": np.ravel(forecast)}, dtype=float).dropna()
-    y, f = pairs["y"], pairs["f"]
-    error = (f - y).abs()
-    return {
-        "rmse_mm": float(np.sqrt((error**2).mean())),
-        "mae_mm": float(error.mean()),
-        "mape_percent": float(100 * (error / y.abs())[y != 0].mean()),
-        "r2": float(1 - (error**2).mean() / y.var(ddof=0)) if y.nunique() > 1 else np.nan,
-        "r": float(pairs.corr().iloc[0, 1]),
-    }
+    scores = dict.fromkeys(("rmse_mm", "mae_mm", "mape_percent", "r2", "r"), np.nan)
+    if pairs.empty:
+        return scores
+    read, expected = pairs.to_numpy().T
+    scores["rmse_mm"] = metrics.root_mean_squared_error(read, expected)
+    scores["mae_mm"] = metrics.mean_absolute_error(read, expected)
+    if (nonzero := read != 0).any():
+        share = metrics.mean_absolute_percentage_error(read[nonzero], expected[nonzero])
+        scores["mape_percent"] = 100 * share
+    if np.ptp(read) > 0:
+        scores["r2"] = metrics.r2_score(read, expected)
+    scores["r"] = pairs.corr().iloc[0, 1]
+    return {name: float(value) for name, value in scores.items()}
 
 
 def shared_targets(record: Record, backtests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -47,7 +53,7 @@ def shared_targets(record: Record, backtests: Mapping[str, pd.DataFrame]) -> pd.
     origin, target = (record.time.get_indexer(rows[column]) for column in ("origin", "time"))
     restarts = record.breaks.cumsum().to_numpy()
     rows["moved_mm"] = rows["observed_mm"] - record.displacement.to_numpy()[origin]
-    rows["moving"] = rows["moved_mm"] > MOVING_SIGMAS * reading_noise(record).to_numpy()[origin]
+    rows["moving"] = rows["moved_mm"] > MOVING_SIGMAS * record.noise.to_numpy()[origin]
     shared = rows.groupby(["origin", "lead"])["model"].transform("size") == len(backtests)
     rows = rows[shared & (restarts[origin] == restarts[target]) & ~record.spikes.to_numpy()[target]]
     if rows.empty:

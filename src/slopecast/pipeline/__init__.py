@@ -1,1 +1,1 @@
-"""The study around the methods: settings, the notebook runner and the commands."""
+"""The study around the methods: its settings, its files and the notebook runner."""

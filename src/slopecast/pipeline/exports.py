@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.records.columns import MOVEMENT_KEYS
-from slopecast.records.read import read_record, understand
+from slopecast.reading import infer, read_record
 from slopecast.records.record import Record
-from slopecast.records.site import Site, each
-from slopecast.records.spikes import noise
+from slopecast.records.site import MOVEMENT_KEYS, Site, each
+from slopecast.series.noise import overall_noise
 
 FILE_KEYS = {"file": "displacement_mm", "rain_file": "rain_mm", "level_file": "level_m"}
 SELECTING_KEYS = (*MOVEMENT_KEYS, "station", "sheet")
@@ -35,7 +34,7 @@ def updated(slug: str, old: Keys, given: Keys, *, named: bool) -> Keys | None:
         return None
     new = old | given
     try:
-        now, inferred = understand(Site.checked(new))
+        now, inferred = infer(Site.checked(new))
     except SlopecastError as error:
         if isinstance(error, TooShort) and same_name and "station" in old:
             return old  # one silent station does not hold up the others in its file
@@ -68,7 +67,7 @@ def _same_course(before: Record, now: Record) -> bool:
     gaps = (now.displacement - known).dropna()
     if gaps.empty:
         return now.time[0] > known.index[-1]
-    allowed = 0.05 * np.ptp(known) + 3 * noise(known.to_numpy())
+    allowed = 0.05 * np.ptp(known) + 3 * overall_noise(known)
     return (gaps - gaps.median()).abs().quantile(0.8) <= allowed
 
 

@@ -1,6 +1,7 @@
 """What the summary needs from every site's stages."""
 
-from slopecast.pipeline.stage import Gap, Stage
+from slopecast.pipeline.results import find_gap
+from slopecast.pipeline.stage import Stage
 from slopecast.pipeline.study import SUMMARY
 from slopecast.reporting.style import site_name
 from slopecast.reporting.summary import SiteResults
@@ -11,10 +12,12 @@ def gather(summary: Stage) -> list[SiteResults]:
     study, sites = summary.study, []
     for site, keys in study.params["sites"].items():
         stages = [name for name in study.stages if name != SUMMARY and site in study.sites(name)]
-        results = {name: summary.peek(name, site) for name in stages}
-        gaps = {name: results.pop(name).reason for name in stages if isinstance(results[name], Gap)}
-        label = site_name(results["record"]) if "record" in results else keys.get("label") or site
+        gaps = {name: gap.reason for name in stages if (gap := find_gap(study, name, site))}
+        wanted = [name for name in stages if name in SiteResults.STAGES and name not in gaps]
+        results = {name: summary.peek(name, site) for name in wanted}
+        label = keys.get("label") or site
+        if "record" not in gaps:
+            label = site_name(summary.peek("record", site))
         notebooks = {name: study.notebook(name).name for name in stages}
-        wanted = {name: results[name] for name in results.keys() & SiteResults.STAGES}
-        sites.append(SiteResults(site, str(label), notebooks, wanted, gaps))
+        sites.append(SiteResults(site, str(label), notebooks, results, gaps))
     return sites

@@ -13,23 +13,29 @@ from ruamel.yaml.representer import SafeRepresenter
 from slopecast.pipeline.settings import NEEDED_KEYS, Settings
 
 
-def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) -> str:
-    """The file's text with `sites` set, each in the lists it `joins`, and no simulated site."""
+def round_trip_yaml() -> YAML:
+    """A reader and writer that keeps comments, quotes and layout."""
     yaml = YAML()
     yaml.preserve_quotes, yaml.width = True, 4096
     yaml.indent(sequence=4, offset=2)
     yaml.representer.add_representer(type(None), SafeRepresenter.represent_none)  # "null", not ""
+    return yaml
+
+
+def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) -> str:
+    """The file's text with `sites` set, each in the lists it `joins`, and no simulated site."""
+    yaml = round_trip_yaml()
     params = yaml.load(path.read_bytes())
     first_own = all("simulate" in keys for keys in params["sites"].values())
     simulated = list(params["sites"]) if first_own else []
-    with _closing_comment_kept(params["sites"]):
+    with closing_comment_kept(params["sites"]):
         for name in simulated:
             del params["sites"][name]
         for name, keys in sites.items():
             _set(params["sites"].setdefault(name, CommentedMap()), keys)
     for listing in NEEDED_KEYS:
         listed = params.setdefault(listing, CommentedSeq())
-        with _closing_comment_kept(params, listing):
+        with closing_comment_kept(params, listing):
             for name in set(simulated) & set(listed):
                 listed.remove(name)
             listed.extend(name for name in joins if listing in joins[name] and name not in listed)
@@ -42,7 +48,7 @@ def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) 
 
 
 def _set(site: CommentedMap, keys: dict[str, Any]) -> None:
-    with _closing_comment_kept(site):
+    with closing_comment_kept(site):
         for key in set(site) - set(keys):
             del site[key]
         for key, value in keys.items():
@@ -59,7 +65,7 @@ def _on_one_line(value: Any) -> Any:
 
 
 @contextmanager
-def _closing_comment_kept(block: Any, key: str | None = None) -> Iterator[None]:
+def closing_comment_kept(block: Any, key: str | None = None) -> Iterator[None]:
     """ruamel ties the comment lines after a block to its last value. Keep them after the block."""
     slots, place = _last_comment(block, key)
     lines = ""

@@ -1,38 +1,15 @@
-"""`slopecast stage`: run one notebook through papermill, to the same bytes every time."""
+"""Run one notebook through papermill, to the same bytes every time."""
 
-import argparse
 import logging
 import os
-import subprocess
+import shutil
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-import slopecast
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.pipeline.study import SUMMARY, Study
-
-
-def arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare the command's arguments."""
-    parser.add_argument("stage", help="a stage of dvc.yaml")
-    parser.add_argument("site", nargs="?", default=SUMMARY, help="a site of params.yaml")
-
-
-def run(namespace: argparse.Namespace) -> None:
-    """Run a stage with the study's own code, where it has any."""
-    study = Study.find()
-    own_code = study.root / "src" / "slopecast"
-    if own_code.is_dir():
-        # A queued experiment is a copy of the study, but the installed package is the original.
-        os.environ["PYTHONPATH"] = os.pathsep.join(
-            filter(None, [str(own_code.parent), os.environ.get("PYTHONPATH")])
-        )
-        if not own_code.samefile(Path(slopecast.__file__).parent):
-            command = [sys.executable, "-m", "slopecast", "stage", namespace.stage, namespace.site]
-            raise SystemExit(subprocess.call(command))
-    execute(study, namespace.stage, namespace.site)
+from slopecast.pipeline.study import Study
 
 
 def execute(study: Study, stage: str, site: str) -> None:
@@ -50,8 +27,10 @@ def execute(study: Study, stage: str, site: str) -> None:
         OPENBLAS_NUM_THREADS="1",
     )
     logging.getLogger("papermill").setLevel(logging.ERROR)
+    # As DVC does, so that no old result outlives a gap.
+    shutil.rmtree(study.interim(stage, site), ignore_errors=True)
     for earlier in filter(Path.is_file, study.outputs(stage, site)):
-        earlier.unlink()  # as DVC does, so that no old result outlives a gap
+        earlier.unlink()
     source = study.notebook(stage)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, source.name)

@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
-from slopecast.records.record import DAY, MONTH, Record
-
-SHORTEST_WINDOW, PAPER_WINDOW = 19, 48
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY, MONTH
+from slopecast.warning.paper.windows import SHORTEST_WINDOW, suited_size
 
 
 def suited(record: Record) -> dict[str, dict[str, Any]]:
@@ -22,9 +22,10 @@ def suited(record: Record) -> dict[str, dict[str, Any]]:
             "validation_from": _at_share(record, times, 0.6),
             "test_from": _at_share(record, times, 0.8),
         }
-    window = PAPER_WINDOW if record.interval < DAY / 2 and len(times) >= 480 else SHORTEST_WINDOW
-    if record.interval <= DAY and len(times) >= 10 * window:
-        lists["warning_sites"] = {"train_until": _at_share(record, times, 0.7), "window": window}
+    if record.interval <= DAY and len(times) >= 10 * SHORTEST_WINDOW:
+        train_until = _at_share(record, times, 0.7)
+        window = suited_size(record.until(train_until))
+        lists["warning_sites"] = {"train_until": train_until, "window": window}
     return lists
 
 

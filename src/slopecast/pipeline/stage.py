@@ -3,9 +3,7 @@
 import html
 import json
 import math
-import pickle
 from collections.abc import Mapping
-from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
@@ -14,17 +12,11 @@ from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
 from slopecast.errors import SlopecastError, TooShort
+from slopecast.pipeline.results import Gap, load_result, save_result
 from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.study import Study
 from slopecast.records.site import Site
 from slopecast.reporting.tables import as_csv, as_markdown
-
-
-@dataclass(frozen=True)
-class Gap:
-    """Stands in for the result of a stage that the record could not support."""
-
-    reason: str
 
 
 class Stage:
@@ -62,10 +54,7 @@ class Stage:
 
     def peek(self, stage: str, site: str | None = None) -> Any:
         """An earlier stage's result, or the `Gap` it left."""
-        path = self.study.interim(stage, site or self.site)
-        if not path.exists():
-            raise SlopecastError(f"run `dvc repro {stage}@{site or self.site}` first")
-        return pickle.loads(path.read_bytes())
+        return load_result(self.study, stage, site or self.site)
 
     def load(self, stage: str) -> Any:
         """An earlier stage's result. Its gap becomes this stage's."""
@@ -102,9 +91,7 @@ class Stage:
         text = json.dumps(_plain(metrics), indent=2, ensure_ascii=False)
         self.write(f"metrics/{self.name}.json", text + "\n")
         if self.writes:
-            path = self.study.interim(self.name, self.site)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(pickle.dumps(result, protocol=5))
+            save_result(self.study, self.name, self.site, result)
 
     def leave_gap(self, reason: str) -> None:
         """Put the reason in place of every file that the stage did not get to write."""

@@ -9,9 +9,20 @@ from ruamel.yaml import YAML, YAMLError
 
 from slopecast.errors import SlopecastError
 from slopecast.pipeline.settings import Settings
+from slopecast.pipeline.template import is_current
 
 SUMMARY = "summary"
 """The one stage that belongs to no site. Its reports go where a site of that name's would."""
+FINGERPRINTS = "fingerprints"
+"""The one stage of slopecast's that has no notebook."""
+
+
+def find_root() -> Path:
+    """The top folder of the study that holds the working directory."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / "dvc.yaml").exists() and (folder / "params.yaml").exists():
+            return folder
+    raise SlopecastError("this folder is in no study; make one with `slopecast init DIR`")
 
 
 @dataclass(frozen=True)
@@ -22,11 +33,11 @@ class Study:
 
     @classmethod
     def find(cls) -> Self:
-        """The study that holds the working directory."""
-        for folder in (Path.cwd(), *Path.cwd().parents):
-            if (folder / "dvc.yaml").exists() and (folder / "params.yaml").exists():
-                return cls(folder)
-        raise SlopecastError("this folder is in no study; make one with `slopecast init DIR`")
+        """The study that holds the working directory, if it suits the installed package."""
+        root = find_root()
+        if not is_current(root):
+            raise SlopecastError("another version made this study; run `slopecast upgrade` in it")
+        return cls(root)
 
     @cached_property
     def params(self) -> dict[str, Any]:
@@ -40,8 +51,12 @@ class Study:
 
     @cached_property
     def stages(self) -> dict[str, Any]:
-        """The stages of `dvc.yaml`, before their sites are filled in."""
-        return self._read("dvc.yaml")["stages"]
+        """The stages of `dvc.yaml` that run a notebook, before their sites are filled in."""
+        return {
+            name: stage
+            for name, stage in self._read("dvc.yaml")["stages"].items()
+            if name != FINGERPRINTS and "slopecast stage" in stage.get("do", stage).get("cmd", "")
+        }
 
     def sites(self, stage: str) -> list[str]:
         """The sites that run a stage."""
@@ -77,8 +92,12 @@ class Study:
         return self.root / "reports" / site
 
     def interim(self, stage: str, site: str) -> Path:
-        """What a stage hands to later ones."""
-        return self.root / "data" / "interim" / site / f"{stage}.pkl"
+        """The folder of what a stage hands to later ones."""
+        return self.root / "data" / "interim" / site / stage
+
+    def dependencies(self, stage: str) -> list[str]:
+        """The files and folders on which a stage depends, with `SITE` for the site's name."""
+        return self._listed(stage, "SITE", "deps")
 
     def outputs(self, stage: str, site: str) -> list[Path]:
         """The files and folders that DVC expects a stage to leave."""

@@ -1,1 +1,1 @@
-"""From monitoring files to a `Record`: read, clean, simulate, download."""
+"""One station's readings: `Record`, with `io` to read files and `clean` to repair them."""

@@ -3,17 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.records.record import DAY, Record
+from slopecast.records.record import Record
 from slopecast.records.repairs import KINDS
-from slopecast.records.spikes import noise
+from slopecast.series.calendar import DAY
+from slopecast.series.noise import overall_noise
+from slopecast.series.spells import spells
 
 YEAR_COVERED = 0.9
 
 
 def gaps(record: Record) -> pd.DataFrame:
     """Each run of rows without displacement: its `first` and `last` time and its `rows`."""
-    edges = np.flatnonzero(np.diff(record.displacement.isna(), prepend=False, append=False))
-    first, after = edges[::2], edges[1::2]
+    first, after = spells(record.displacement.isna().to_numpy()).T
     return pd.DataFrame(
         {"first": record.time[first], "last": record.time[after - 1], "rows": after - first}
     )
@@ -52,7 +53,7 @@ def moves_backwards(record: Record) -> bool:
 
 
 def _clear_mm(record: Record) -> float:
-    return 10 * noise(record.displacement.dropna().to_numpy())
+    return 10 * overall_noise(record.displacement)
 
 
 def annual_movement(record: Record) -> pd.DataFrame:

@@ -1,18 +1,18 @@
-"""One station's readings on a regular time grid."""
+"""One station's readings, at their true times and on a regular grid."""
 
 from dataclasses import dataclass, field, replace
-from datetime import date
+from os import PathLike
 from typing import Self
 
 import pandas as pd
 
 from slopecast.errors import SlopecastError
+from slopecast.records.clock import Clock, Moment
+from slopecast.series.calendar import DAY, MONTH, steps_in
+from slopecast.series.noise import reading_noise
+from slopecast.series.spikes import despiked
 
-Moment = str | float | date
-"""A date or time as users give it. A number is seconds, on a record that counts elapsed time."""
-
-DAY = pd.Timedelta(days=1)
-MONTH = pd.Timedelta(days=365.25 / 12)
+COMPONENTS = ("north_mm", "east_mm", "up_mm")
 
 
 def _no_repairs() -> pd.DataFrame:
@@ -21,29 +21,71 @@ def _no_repairs() -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Record:
-    """What one station measured.
+    """What one station measured. `read_record` makes one from a file or a frame.
 
-    `readings` has a regular, zoneless `DatetimeIndex` named `time`, the column `displacement_mm`
-    and, where the site has them, `rain_mm` and `level_m`. It is NaN where nothing was measured.
-    A row holds only what was known once its interval's reading had been taken.
+    Attributes
+    ----------
+    readings
+        The regular grid: a zoneless `DatetimeIndex` named `time`, the column `displacement_mm`
+        and, where the site has them, `rain_mm` and `level_m`. NaN where nothing was measured.
+        A row holds only what was known once its interval's reading had been taken.
+    observations
+        Every reading at its true time: `displacement_mm`, and its components where given.
+    label
+        The station's name in reports.
+    repairs
+        One row for each repair or flag: `time`, `column`, `kind` and `size`.
+    rain_interval
+        How often the gauge reports, where that is less often than the grid. Its total stands in
+        the first row after its interval ends, followed by zeros until the next report is due.
+    true_velocity
+        In mm/day. Only a simulated record has it, and only scoring may read it.
+    elapsed
+        Whether the file counts seconds, which the index adds to 1970-01-01.
+    logbook
+        The observations, each with the grid `row` in which it is filed and whether it follows a
+        `restart`. None for a record that was made on its grid, as a simulated one is.
     """
 
     readings: pd.DataFrame
     label: str = "slope"
     repairs: pd.DataFrame = field(default_factory=_no_repairs)
-    """One row per repair or flag: `time`, `column`, `kind` and `size`."""
     rain_interval: pd.Timedelta | None = None
-    """How often the gauge reports, where that is less often than the grid. Its total stands in
-    the first row after its interval ends, followed by zeros until the next report is due."""
     true_velocity: pd.Series | None = None
-    """In mm/day. Only a simulated record has it, and only scoring may read it."""
     elapsed: bool = False
-    """The file counts seconds, which the index adds to 1970-01-01."""
+    logbook: pd.DataFrame | None = None
+
+    @property
+    def observations(self) -> pd.DataFrame:
+        """Every reading at its true time, in mm, however many share a row of the grid.
+
+        The columns are `displacement_mm` and, where given, `north_mm`, `east_mm` and `up_mm`.
+        The displacement of a withheld reading is NaN.
+        """
+        return self.entries.drop(columns=["row", "restart"])
+
+    @property
+    def entries(self) -> pd.DataFrame:
+        """The `logbook`; without one, the same table made from the grid."""
+        if self.logbook is not None:
+            return self.logbook
+        measured = self.readings[["displacement_mm"]].dropna()
+        return measured.assign(row=measured.index, restart=self.breaks)
 
     @property
     def displacement(self) -> pd.Series:
-        """Displacement in mm, positive down the slide."""
+        """Displacement on the grid in mm, positive down the slide."""
         return self.readings["displacement_mm"]
+
+    @property
+    def despiked(self) -> pd.Series:
+        """Displacement without the jumps that no earlier reading supports."""
+        return despiked(self.displacement, self.interval)
+
+    @property
+    def noise(self) -> pd.Series:
+        """The standard deviation of one reading in mm, from the readings up to each time."""
+        return reading_noise(self.displacement)
 
     @property
     def time(self) -> pd.DatetimeIndex:
@@ -80,27 +122,33 @@ class Record:
 
     def steps(self, span: pd.Timedelta) -> int:
         """The number of intervals in `span`, at least one."""
-        return max(1, round(span / self.interval))
+        return steps_in(span, self.interval)
 
     def moment(self, when: Moment) -> pd.Timestamp:
         """Place a user's date, or count of seconds, on this record's clock."""
-        try:
-            if self.elapsed and str(when).replace(".", "", 1).isdigit():
-                return pd.Timestamp(float(str(when)), unit="s")
-            stamp = pd.to_datetime(str(when), format="ISO8601")
-        except ValueError:
-            stamp = pd.NaT
-        if pd.isna(stamp):
-            raise SlopecastError(f"{when!r} is not a date; write it like '2020-06-30'")
-        return stamp.tz_convert(None) if stamp.tz else stamp
+        return Clock(self.elapsed).moment(when)
 
     def until(self, when: Moment) -> Self:
-        """The record as it stood at `when`, inclusive."""
+        """The rows of the grid up to `when`, inclusive, with the observations filed in them."""
         end = self.moment(when)
-        truth = None if self.true_velocity is None else self.true_velocity.loc[:end]
-        repairs = self.repairs[self.repairs["time"] <= end]
-        return replace(self, readings=self.readings.loc[:end], repairs=repairs, true_velocity=truth)
+        return replace(
+            self,
+            readings=self.readings.loc[:end],
+            repairs=self.repairs[self.repairs["time"] <= end],
+            true_velocity=None if self.true_velocity is None else self.true_velocity.loc[:end],
+            logbook=None if self.logbook is None else self.logbook[self.logbook["row"] <= end],
+        )
 
     def _flagged(self, kind: str) -> pd.Series:
         chosen = (self.repairs["kind"] == kind) & (self.repairs["column"] == "displacement_mm")
         return pd.Series(self.time.isin(self.repairs.loc[chosen, "time"]), self.time)
+
+
+def check_record(given: object, function: str) -> None:
+    """Point to `read_record` where a function that needs a record is handed something else."""
+    if not isinstance(given, Record):
+        source = repr(str(given)) if isinstance(given, str | PathLike) else "..."
+        raise SlopecastError(
+            f"{function} takes a record, not a {type(given).__name__}; "
+            f"make one first with slopecast.read_record({source})"
+        )

@@ -8,6 +8,11 @@ from pydantic_core import to_jsonable_python
 
 from slopecast.schema import Section
 
+COMPONENT_KEYS = ("north_column", "east_column", "up_column")
+MOVEMENT_KEYS = ("displacement_column", *COMPONENT_KEYS)
+DRIVERS = {"rain": "rain_mm", "level": "level_m"}
+"""What drives a slope, as the site keys call it, and its column in `Record.readings`."""
+
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
@@ -100,6 +105,12 @@ class Site(Section):
     """Named files of planned level or forecast rain, for the outlook."""
     failed_at: When | None = None
     """When the slope failed, if it did, to check the forecasts of failure against."""
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """Every file that the site names."""
+        measured = (*each(self.file), *each(self.rain_file), *each(self.level_file))
+        return (*measured, *self.plans.values())
 
     @classmethod
     def given(cls, **keys: Any) -> Self:

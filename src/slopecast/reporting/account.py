@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from slopecast.records import overview
-from slopecast.records.columns import MOVEMENT_KEYS
 from slopecast.records.record import Record
+from slopecast.records.site import MOVEMENT_KEYS
 from slopecast.reporting.text import counted, duration, when
 
 Keys = Mapping[str, Any]

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from slopecast.forecasting.models import BASELINES, HYBRIDS
 from slopecast.reporting.tables import number
 
 PROTOCOLS = {
@@ -36,7 +37,7 @@ def headline(scores: pd.DataFrame, model: str) -> dict[str, float]:
 def verdict(scores: pd.DataFrame, model: str) -> str:
     """How a model fares with the past alone, against the best plain baseline."""
     rmse = scores["forward_unknown_rmse_mm"]
-    plain = rmse.filter(["persistence", "drift", "seasonal"]).idxmin()
+    plain = rmse.filter(BASELINES).idxmin()
     outcome = "beats" if rmse[model] < rmse[plain] else "does not beat"
     return (
         f"With the past alone, `{model}` has an RMSE of **{number(rmse[model])} mm**. It {outcome} "
@@ -46,7 +47,7 @@ def verdict(scores: pd.DataFrame, model: str) -> str:
 
 def ranking(scores: pd.DataFrame) -> str:
     """Whether paper 1's winner comes first of the three hybrids, under each protocol."""
-    hybrids = scores.filter(like="des-", axis="index")
+    hybrids = scores.filter(HYBRIDS, axis="index")
     paper, forward = (hybrids[f"{name}_rmse_mm"].idxmin() for name in ("paper", "forward_unknown"))
     wins = [paper, forward].count("des-pso-elm")
     holds = {2: "holds under both", 1: "holds under only one", 0: "holds under neither"}

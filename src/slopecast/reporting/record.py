@@ -6,8 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from slopecast.records import overview
-from slopecast.records.record import DAY, Record
-from slopecast.records.spikes import noise
+from slopecast.records.record import Record
 from slopecast.reporting.style import (
     BLUE,
     COLOURS,
@@ -21,6 +20,8 @@ from slopecast.reporting.style import (
 )
 from slopecast.reporting.tables import number
 from slopecast.reporting.text import counted, duration, literal, when
+from slopecast.series.calendar import DAY
+from slopecast.series.noise import overall_noise
 
 QUANTITIES = {
     "displacement_mm": "displacement",
@@ -204,7 +205,7 @@ def annual_table(record: Record) -> pd.DataFrame:
 def opening_sentences(record: Record) -> str:
     """The record's span, interval, movement and noise, in Markdown."""
     known = record.displacement.dropna()
-    moved, sigma = overview.net_movement(record), noise(known.to_numpy())
+    moved, sigma = overview.net_movement(record), overall_noise(known)
     text = (
         f"**{literal(site_name(record))}** has {counted(len(known), 'reading')} from "
         f"{when(record, known.index[0])} to {when(record, known.index[-1])}, on a grid of "

@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from slopecast.forecasting.paper.published import TABLE_1
-from slopecast.reporting.events import scores_table
+from slopecast.reporting.outlook.status import CAUTION
 from slopecast.reporting.protocols import ranking, verdict
-from slopecast.reporting.status import CAUTION
 from slopecast.reporting.tables import as_markdown
 from slopecast.reporting.text import literal
+from slopecast.reporting.threshold_comparison.events import scores_table
 from slopecast.warning.paper.scores import PUBLISHED
 
 SHOWN_METHODS = ["default", "kmeans-resnet", "velocity", "velocity-tuned"]

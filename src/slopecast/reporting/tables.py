@@ -48,7 +48,7 @@ def heading(column: str) -> str:
 
 def as_markdown(table: pd.DataFrame, *, raw: tuple[str, ...] = ()) -> str:
     """A Markdown table. Columns named in `raw` already hold Markdown."""
-    table = _flat(table)
+    table = flat(table)
     numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
     rows = [
         [literal(heading(name)) for name in table.columns],
@@ -67,12 +67,13 @@ def as_csv(table: pd.DataFrame) -> str:
     >>> as_csv(pd.DataFrame({"site": ["=1+1"], "mm": [-2.5]}))
     "site,mm\n'=1+1,-2.5\n"
     """
-    table = _flat(table).rename(columns=_inert)
+    table = flat(table).rename(columns=_inert)
     text = {name: table[name].map(_inert) for name in table.select_dtypes(["object", "string"])}
     return table.assign(**text).to_csv(index=False, float_format="%.7g", lineterminator="\n")
 
 
-def _flat(table: pd.DataFrame) -> pd.DataFrame:
+def flat(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with a named index turned into columns, and every heading as text."""
     return (table.reset_index() if any(table.index.names) else table).rename(columns=str)
 
 

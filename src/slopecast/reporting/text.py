@@ -4,7 +4,8 @@ import re
 
 import pandas as pd
 
-from slopecast.records.record import DAY, MONTH, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY, MONTH
 
 
 def literal(text: object) -> str:

@@ -7,8 +7,10 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from slopecast.records.record import DAY, Record
-from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, spells, true_speed
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
+from slopecast.series.spells import spells
+from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, true_speed
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Tally:
         }
 
 
-class Referee:
+class EventScorer:
     """The events and the quiet time of one span of a record, to score any levels against.
 
     The slope is *quiet* below 1 mm/day. An *event* is an unbroken spell above that which reaches
@@ -99,8 +101,8 @@ def event_scores(
     record: Record, warnings: Mapping[str, pd.DataFrame], event_mm_per_day: float = EVENT_MM_PER_DAY
 ) -> pd.DataFrame:
     """One row of scores for each named result of `warn`, over the span of the first."""
-    referee = Referee(record, next(iter(warnings.values())).index, event_mm_per_day)
-    rows = {name: referee.tally(frame["level"]).scores() for name, frame in warnings.items()}
+    scorer = EventScorer(record, next(iter(warnings.values())).index, event_mm_per_day)
+    rows = {name: scorer.tally(frame["level"]).scores() for name, frame in warnings.items()}
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
 
 

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import despiked, reading_noise
 from slopecast.records.record import Record
-from slopecast.warning.velocity import window_fit
+from slopecast.series.velocity import window_fit
 
 WINDOWS = (3, 4, 6, 9, 14, 21, 32, 48, 72, 108, 162, 243, 365, 547, 820, 1230, 1845, 2768)
 WINDOWS_USED = 6
@@ -55,7 +54,7 @@ def failure_history(record: Record, count: int = 150) -> pd.DataFrame:
 
 
 def _readings(record: Record) -> tuple[np.ndarray, np.ndarray]:
-    return despiked(record).to_numpy(), reading_noise(record).to_numpy()
+    return record.despiked.to_numpy(), record.noise.to_numpy()
 
 
 def _acceleration(record: Record, values: np.ndarray, noise: np.ndarray) -> Acceleration | None:

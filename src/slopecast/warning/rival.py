@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import despiked
 from slopecast.records.record import Record
-from slopecast.warning.events import Referee, Tally
+from slopecast.series.velocity import velocity_window, window_velocity
+from slopecast.warning.events import EventScorer, Tally
 from slopecast.warning.truth import EVENT_MM_PER_DAY
-from slopecast.warning.velocity import usual_window, window_velocity
 
 WINDOW_SHARES = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 1, 3 / 2, 2)
 LIMITS_MM_PER_DAY = np.geomspace(0.5, 32, 49).round(2).tolist()
@@ -18,13 +17,15 @@ Trial = tuple[int, float, Tally]
 """A window in readings, a limit in mm/day, and how that threshold fared."""
 
 
-def threshold_trials(record: Record, referee: Referee) -> Iterator[Trial]:
+def threshold_trials(record: Record, scorer: EventScorer) -> Iterator[Trial]:
     """Score a limit on despiked velocity, for every window and limit of the grid."""
-    readings = despiked(record)
-    for window in sorted({max(2, round(share * usual_window(record))) for share in WINDOW_SHARES}):
-        velocity = window_velocity(readings, window, record.interval_days).loc[referee.span]
+    readings = record.despiked
+    for window in sorted(
+        {max(2, round(share * velocity_window(record.interval))) for share in WINDOW_SHARES}
+    ):
+        velocity = window_velocity(readings, window, record.interval_days).loc[scorer.span]
         for limit in LIMITS_MM_PER_DAY:
-            yield window, limit, referee.tally((velocity >= limit).where(velocity.notna()))
+            yield window, limit, scorer.tally((velocity >= limit).where(velocity.notna()))
 
 
 def as_quick(trials: list[Trial], target: Tally) -> Trial | None:
@@ -48,7 +49,7 @@ def threshold_scores(
     record: Record, span: pd.DatetimeIndex, event_mm_per_day: float = EVENT_MM_PER_DAY
 ) -> pd.DataFrame:
     """The scores of every threshold of the grid over `span`, one a row."""
-    trials = threshold_trials(record, Referee(record, span, event_mm_per_day))
+    trials = threshold_trials(record, EventScorer(record, span, event_mm_per_day))
     return pd.DataFrame(
         {"window": window, "limit_mm_per_day": limit, **tally.scores()}
         for window, limit, tally in trials

@@ -11,10 +11,10 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import despiked, reading_noise
-from slopecast.records.record import DAY, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
+from slopecast.series.velocity import velocity_window, window_velocity
 from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, hindsight_velocity
-from slopecast.warning.velocity import usual_window, window_velocity
 
 Values = TypeVar("Values")
 
@@ -95,21 +95,21 @@ def onset_test(
 ) -> pd.DataFrame:
     """Level 1 once velocity has been positive, rising and curving upward for several readings."""
     velocity = _velocity(record)
-    level = _onset(velocity, usual_window(record), readings, least_mm_per_day)
+    level = _onset(velocity, velocity_window(record.interval), readings, least_mm_per_day)
     reason = f"above {least_mm_per_day:.3g} mm/day, rising and curving up for {readings} readings"
     return _frame(level, velocity, reason)
 
 
 def tuned_onset_test(record: Record, train_until: pd.Timestamp) -> pd.DataFrame:
     """The onset test with a tuned number of readings and a tuned least velocity."""
-    velocity, window = _velocity(record), usual_window(record)
+    velocity, window = _velocity(record), velocity_window(record.interval)
     candidates = list(product([ONSET_READINGS, 2, 5, 8, 12], [0.0, *FACTORS[::4]]))
     values = _tune(record, train_until, candidates, lambda v: _onset(velocity, window, *v) >= 1)
     return onset_test(record, train_until, *values)
 
 
 def _velocity(record: Record) -> pd.Series:
-    return window_velocity(despiked(record), usual_window(record), record.interval_days)
+    return window_velocity(record.despiked, velocity_window(record.interval), record.interval_days)
 
 
 def _steady_velocity(record: Record, velocity: pd.Series, train_until: pd.Timestamp) -> float:
@@ -117,8 +117,8 @@ def _steady_velocity(record: Record, velocity: pd.Series, train_until: pd.Timest
     trained = velocity.loc[:train_until].dropna()
     if trained.empty:
         return np.nan
-    window = usual_window(record)
-    error = reading_noise(record)[trained.index[-1]] * np.sqrt(12 / (window**3 - window))
+    window = velocity_window(record.interval)
+    error = record.noise[trained.index[-1]] * np.sqrt(12 / (window**3 - window))
     return trained.median() if trained.median() > error / record.interval_days else np.nan
 
 
@@ -147,7 +147,7 @@ def _tune(
     alarms: Callable[[Values], pd.Series],
 ) -> Values:
     """The first candidate with the best critical success index, hits / (hits + misses + false)."""
-    if (record.time <= train_until).sum() < 2 * usual_window(record):
+    if (record.time <= train_until).sum() < 2 * velocity_window(record.interval):
         return candidates[0]
     moving = hindsight_velocity(record.until(train_until)).dropna() >= STILL_MM_PER_DAY
     if moving.nunique() < 2:

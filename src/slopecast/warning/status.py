@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from slopecast.errors import TooShort
-from slopecast.records.record import DAY, Moment, Record
+from slopecast.records.clock import Moment
+from slopecast.records.record import Record, check_record
+from slopecast.series.calendar import DAY
 from slopecast.warning.default.chance import chance_steps
 from slopecast.warning.default.method import HELD_INTERVALS
 from slopecast.warning.failure import Acceleration, acceleration
@@ -68,9 +70,23 @@ def present_status(
 ) -> Status:
     """The level at the last reading up to `as_of`, or "no data" if that reading is stale.
 
-    Unless `train_until` lies before that reading, training is the first half of the record, at
-    most a year, so that a present acceleration is not learned as normal.
+    Parameters
+    ----------
+    record
+        The station, from `read_record`.
+    train_until
+        The end of the span that shows what is normal. Unless it lies before the last reading, it
+        is the middle of the record, at most a year in, so that a present acceleration is not.
+    thresholds_mm_per_day
+        The site's official speeds for levels 1, 2 and 3.
+    as_of
+        The time to report at; by default, that of the last reading.
+
+    Returns
+    -------
+    A `Status`, whose `as_json()` gives plain values.
     """
+    check_record(record, "present_status")
     record = record if as_of is None else record.until(as_of)
     last = record.displacement.last_valid_index()
     if last is None:

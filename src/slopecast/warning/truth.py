@@ -3,14 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import SLOWEST_DESPIKED
-from slopecast.records.record import DAY, Record
-from slopecast.warning.velocity import window_velocity
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY, SURVEY_INTERVAL
+from slopecast.series.spells import spell_numbers
+from slopecast.series.velocity import window_velocity
 
 EVENT_MM_PER_DAY = 4.4
 """1.6 m a year, where "very slow" ends and "slow" begins on Cruden and Varnes' scale."""
 STILL_MM_PER_DAY = 1.0
+"""Slower ground counts as quiet: a day of such movement is within the noise of most sensors."""
 LEAST_TRAVEL_MM = 20.0
+"""A spell that gains less may be a wander of the instrument."""
 
 
 def true_speed(record: Record) -> pd.Series:
@@ -26,7 +29,7 @@ def hindsight_velocity(record: Record) -> pd.Series:
     more than three days apart are taken as they are.
     """
     known = record.displacement.mask(record.spikes).dropna()
-    surveyed = record.interval > SLOWEST_DESPIKED
+    surveyed = record.interval > SURVEY_INTERVAL
     smooth = known if surveyed else known.rolling(5, min_periods=1, center=True).median()
     window = 3 if surveyed else max(7, min(record.steps(2 * DAY), len(record.time) // 100)) | 1
     padded = pd.Series(np.r_[smooth.reindex(record.time), np.full(window // 2, np.nan)])
@@ -37,21 +40,3 @@ def hindsight_velocity(record: Record) -> pd.Series:
     steps = smooth.diff().reindex(record.time).groupby(spell_numbers(moving.to_numpy()))
     travel = steps.transform("sum") - (0 if surveyed else steps.transform("max"))
     return velocity.mask((velocity >= STILL_MM_PER_DAY) & ~(travel >= LEAST_TRAVEL_MM), 0.0)
-
-
-def spell_numbers(on: np.ndarray) -> np.ndarray:
-    """Number the unbroken runs of True from 1, with 0 between them.
-
-    >>> spell_numbers(np.array([True, True, False, True])).tolist()
-    [1, 1, 0, 2]
-    """
-    return np.cumsum(on & ~np.r_[False, on[:-1]]) * on
-
-
-def spells(on: np.ndarray) -> np.ndarray:
-    """One row for each unbroken run of True: its first position, and the one after its last.
-
-    >>> spells(np.array([True, True, False, True])).tolist()
-    [[0, 2], [3, 4]]
-    """
-    return np.flatnonzero(np.diff(on, prepend=False, append=False)).reshape(-1, 2)

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.records.record import Moment, Record
+from slopecast.records.clock import Moment
+from slopecast.records.record import Record, check_record
 from slopecast.warning.methods import Method, find_method
 
 MOST_ADDED_INTERVALS = 1_000_000
@@ -23,12 +24,28 @@ def warn(
     thresholds_mm_per_day: Sequence[float] | None = None,
     as_of: Moment | None = None,
 ) -> pd.DataFrame:
-    """The level (0-3) and velocity of every interval after `train_until`, from the past alone.
+    """The warning level of every interval after training, each from the past alone.
 
-    `level` is missing where the data cannot tell. `thresholds_mm_per_day` are a site's official
-    speeds for levels 1, 2 and 3. The frame ends at `as_of`, by default the end of the record:
-    later readings are ignored, and intervals since the last reading count as missing.
+    Parameters
+    ----------
+    record
+        The station, from `read_record`.
+    train_until
+        The end of the span from which a method may learn what is normal for this station.
+    method
+        A method's name, or a function from a record and `train_until` to a frame like the result.
+    thresholds_mm_per_day
+        The site's official speeds for levels 1, 2 and 3.
+    as_of
+        Where the frame ends; by default, with the record. Later readings are ignored, and
+        intervals since the last reading count as missing.
+
+    Returns
+    -------
+    A frame on the record's grid with `level` (0 to 3, missing where the data cannot tell) and
+    `velocity_mm_per_day`. The default method adds `reason` and `chance_of_rise`.
     """
+    check_record(record, "warn")
     judge = find_method(method) if isinstance(method, str) else method
     if thresholds_mm_per_day is not None:
         if "thresholds_mm_per_day" not in signature(judge).parameters:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.decomposition import (
-    as_they_stood,
+    causal_decomposition,
     decompose,
     denoise,
     with_hindsight,
@@ -67,10 +67,10 @@ def test_units_and_zero_change_nothing_else(count, scale, zero):
 
 def test_a_forward_row_is_the_end_of_a_decomposition_cut_there():
     *_, values = planted(40)
-    stood = as_they_stood(monthly(values), DEFAULTS)
+    stood = causal_decomposition(monthly(values), DEFAULTS)
     np.testing.assert_allclose(stood.iloc[30], decompose(values[:31], DEFAULTS)[-1])
 
 
 def test_too_few_readings_are_named():
     with pytest.raises(TooShort, match="8 readings, not 5"):
-        as_they_stood(monthly(np.arange(5.0)), DEFAULTS)
+        causal_decomposition(monthly(np.arange(5.0)), DEFAULTS)

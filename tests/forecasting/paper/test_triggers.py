@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope, stand_in
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.settings import Triggers
 from slopecast.forecasting.paper.triggers import level_threshold, movement, rain_span
 from slopecast.records.record import Record
-from slopecast.records.simulate import gnss_slope, reservoir_slope, stand_in
 
 DEFAULTS = Triggers()
 

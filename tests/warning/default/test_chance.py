@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.records.simulate import gnss_slope
+from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.warning.default.chance import (
     calibration,
     chance_cases,

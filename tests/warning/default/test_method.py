@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from slopecast.records.simulate import gnss_slope
+from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.warning.events import event_scores
 from slopecast.warning.warn import warn
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.records.simulate import gnss_slope
+from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.warning.paper.inputs import effective_rain, grey_grades, network_inputs, screening
 from slopecast.warning.paper.settings import Classification
 from slopecast.warning.paper.windows import forward_windows, paper_windows, random_split, time_split

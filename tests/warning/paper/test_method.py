@@ -1,6 +1,6 @@
 import pytest
 
-from slopecast.records.simulate import gnss_slope
+from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.warning.paper.classify import ARCHITECTURES, classify, dataset
 from slopecast.warning.paper.method import KMeansNetwork, as_levels
 from slopecast.warning.paper.settings import Classification, Clustering, Network

@@ -4,10 +4,12 @@ import pytest
 from slopecast.warning.paper.classify import ARCHITECTURES
 from slopecast.warning.paper.search import random_draws, search
 from slopecast.warning.paper.settings import Classification, Network, Search
-from slopecast.warning.paper.training import Lesson, block_folds, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, block_folds, new_trainer, train
 
 INPUTS = np.random.default_rng(0).normal(size=(480, 12))
-LESSON = Lesson(INPUTS, np.digitize(INPUTS[:, 4:8].sum(axis=1), [-1, 1]), block_folds(480, 2), 3)
+TRAINING_SET = TrainingSet(
+    INPUTS, np.digitize(INPUTS[:, 4:8].sum(axis=1), [-1, 1]), block_folds(480, 2), 3
+)
 
 
 def test_draws_cover_the_papers_space():
@@ -22,19 +24,19 @@ def test_draws_cover_the_papers_space():
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_each_network_learns_a_known_rule_the_same_way_twice(architecture):
     network, settings = Network(depth=2, learning_rate=0.01), Classification(epochs=60)
-    trainer = new_trainer(LESSON, architecture, network, settings)
-    first, second = (train(trainer, LESSON, 0, network, settings) for _ in range(2))
+    trainer = new_trainer(TRAINING_SET, architecture, network, settings)
+    first, second = (train(trainer, TRAINING_SET, 0, network, settings) for _ in range(2))
     assert first.max() > 0.7
     np.testing.assert_array_equal(first, second)
-    held = LESSON.folds == 0
-    kept = np.mean(trainer.predict(INPUTS[held]).argmax(axis=1) == LESSON.states[held])
+    held = TRAINING_SET.folds == 0
+    kept = np.mean(trainer.predict(INPUTS[held]).argmax(axis=1) == TRAINING_SET.states[held])
     assert kept == pytest.approx(first.max())
 
 
 @pytest.mark.parametrize(("drop_early", "validated"), [(True, 1), (False, 3)])
 def test_the_search_picks_the_best_validated_draw(drop_early, validated, one_process):
     settings = Classification(epochs=10, search=Search(draws=3, folds=2, drop_early=drop_early))
-    best, table = search(LESSON, "mlp", settings)
+    best, table = search(TRAINING_SET, "mlp", settings)
     assert table["accuracy"].count() == validated
     assert best == random_draws("mlp", 3, 0)[table["accuracy"].idxmax()]
     if drop_early:

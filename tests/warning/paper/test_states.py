@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.errors import TooShort
 from slopecast.records.record import Record
-from slopecast.records.simulate import gnss_slope
 from slopecast.warning.paper.scores import agreement
 from slopecast.warning.paper.settings import Clustering
 from slopecast.warning.paper.states import find_states
@@ -47,17 +47,11 @@ def test_k_means_puts_most_of_a_motionless_record_above_level_0():
     assert 0.7 < (find_states(windows, Clustering()).state > 0).mean() < 0.8
 
 
-def test_agreement_matches_scikit_learn_over_the_states_that_occur():
-    from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
-
-    rng = np.random.default_rng(0)
-    truth, guess = rng.choice([0, 1, 3], 200), rng.choice([0, 1, 2], 200)
-    ours = agreement(pd.DataFrame(confusion_matrix(truth, guess)))
-    precision, recall, *_ = precision_recall_fscore_support(
-        truth, guess, labels=[0, 1, 3], average="macro", zero_division=0
-    )
-    assert list(ours.values()) == pytest.approx([np.mean(truth == guess), precision, recall])
+def test_agreement_is_averaged_over_the_states_that_occur():
+    actual, guess = pd.Series([0, 0, 0, 1, 1, 3]), pd.Series([0, 0, 1, 1, 2, 2])
+    precision, recall = (1 + 1 / 2 + 0) / 3, (2 / 3 + 1 / 2 + 0) / 3
+    assert list(agreement(actual, guess).values()) == pytest.approx([1 / 2, precision, recall])
 
 
 def test_no_test_windows_give_no_score_rather_than_zero():
-    assert np.isnan(list(agreement(pd.DataFrame(np.zeros((3, 3), int))).values())).all()
+    assert np.isnan(list(agreement(pd.Series([]), pd.Series([])).values())).all()

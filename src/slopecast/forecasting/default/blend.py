@@ -3,11 +3,11 @@
 import numpy as np
 
 from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
-from slopecast.records.record import MONTH
+from slopecast.series.calendar import MONTH
 
-STIFFNESS = 100.0
+RIDGE_PENALTY = 100.0
 """About how many independent trials it takes to outweigh the prior weights."""
-MOVING_SIGMAS = 5.0
+AT_REST_SIGMAS = 5.0
 LARGEST_SCALED = 3.0
 LEARNED_LEADS = 4
 
@@ -33,19 +33,24 @@ def blend(
     # A logger at rest records the habits of its instrument, which are safe to learn quickly.
     ease_at_rest = np.sqrt(np.clip(task.record.interval / MONTH, 1e-3, 1))
     for lead in learned:
-        pace, rest = np.abs(first[:, lead - 1]), MOVING_SIGMAS * noise_mm
+        pace, rest = np.abs(first[:, lead - 1]), AT_REST_SIGMAS * noise_mm
         rows = np.column_stack([parts[:, lead - 1], (moved_mm - first)[:, lead - 1]])
         rows = (rows / (rest + pace)[:, None]).clip(-LARGEST_SCALED, LARGEST_SCALED)
         moving = np.nan_to_num(pace**2 / (pace**2 + rest**2))
-        due, stiffness = task.trials_due(trials, lead), STIFFNESS * max(1, lead / task.stride)
+        due, ridge_penalty = (
+            task.trials_due(trials, lead),
+            RIDGE_PENALTY * max(1, lead / task.stride),
+        )
         reach = np.interp(task.leads, learned, learned == lead)
         for share, ease in ((moving, 1), (1 - moving, ease_at_rest)):
-            change = share[:, None] * _ridge(rows[trials], share[trials], due, stiffness * ease)
+            change = share[:, None] * _ridge(rows[trials], share[trials], due, ridge_penalty * ease)
             correction += reach * np.einsum("olp,op->ol", parts, change)
     return first + correction
 
 
-def _ridge(rows: np.ndarray, weight: np.ndarray, due: np.ndarray, stiffness: float) -> np.ndarray:
+def _ridge(
+    rows: np.ndarray, weight: np.ndarray, due: np.ndarray, ridge_penalty: float
+) -> np.ndarray:
     """The coefficients of the last column on the others, over the first `due` rows."""
     weighted = np.column_stack([rows, np.ones(len(rows))]) * np.sqrt(weight)[:, None]
     weighted[np.isnan(weighted).any(axis=1)] = 0
@@ -53,5 +58,5 @@ def _ridge(rows: np.ndarray, weight: np.ndarray, due: np.ndarray, stiffness: flo
     sums = np.cumsum(weighted[:, :, None] * weighted[:, None, :], axis=0)
     sums = sums[due] - sums[np.maximum(due - REMEMBERED_TRIALS, 0)]
     variance = (sums[:, -2, -2] + 1) / (sums[:, -1, -1] + 3)
-    penalty = stiffness * variance[:, None, None] * np.eye(rows.shape[1] - 1)
+    penalty = ridge_penalty * variance[:, None, None] * np.eye(rows.shape[1] - 1)
     return np.linalg.solve(sums[:, :-2, :-2] + penalty, sums[:, :-2, -2:-1])[:, :, 0]

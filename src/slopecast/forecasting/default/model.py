@@ -6,7 +6,6 @@ from slopecast.forecasting.default.blend import blend
 from slopecast.forecasting.default.cycles import daily_cycle
 from slopecast.forecasting.default.parts import Slope
 from slopecast.forecasting.task import Task
-from slopecast.records.past import reading_noise
 
 NEAR_WEIGHTS = {
     "reading": 1.0,
@@ -32,7 +31,7 @@ STALE_DAYS = 14
 def default(task: Task) -> np.ndarray:
     """Days ahead, the present speed and the rain decide; months ahead, the yearly patterns."""
     wide, trials = task.with_trials()
-    noise = reading_noise(task.record).to_numpy()
+    noise = task.record.noise.to_numpy()
     swing, swing_ahead = daily_cycle(wide)
     # A part that cannot be computed, such as wetting before any rain, counts as nothing.
     with np.errstate(divide="ignore", invalid="ignore"):

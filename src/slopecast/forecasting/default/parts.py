@@ -6,9 +6,9 @@ import pandas as pd
 from slopecast.forecasting.default.cycles import Season
 from slopecast.forecasting.default.response import response
 from slopecast.forecasting.default.trend import AGILE, CALM
-from slopecast.forecasting.default.water import Course, driver
+from slopecast.forecasting.default.water import DriverSeries, driver
 from slopecast.forecasting.task import Task
-from slopecast.records.record import DAY, MONTH
+from slopecast.series.calendar import DAY, MONTH
 
 Parts = dict[str, np.ndarray]
 
@@ -62,7 +62,7 @@ class Slope:
         speed *= speed / (speed + self.noise / self.day)
         floor = DRY_FLOOR * self._now(pd.Series(self.rain.past).expanding().mean())
 
-        def extra(store: Course) -> np.ndarray:
+        def extra(store: DriverSeries) -> np.ndarray:
             lately = self._lately(store.past, 6)
             return (speed * np.log((store.future + floor) / (lately + floor))).cumsum(axis=1)
 

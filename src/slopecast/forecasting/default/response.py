@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from slopecast.forecasting.default.water import Course
+from slopecast.forecasting.default.water import DriverSeries
 from slopecast.forecasting.task import Task
-from slopecast.records.record import DAY, MONTH
+from slopecast.series.calendar import DAY, MONTH
 
 RAIN_DAYS = (3, 20, 90)
 DRAWDOWN_DAYS = (15, 60)
@@ -26,7 +26,11 @@ HEADROOM = 0.3
 
 
 def response(
-    task: Task, speed: np.ndarray, rain: Course | None, level: Course | None, recent: np.ndarray
+    task: Task,
+    speed: np.ndarray,
+    rain: DriverSeries | None,
+    level: DriverSeries | None,
+    recent: np.ndarray,
 ) -> np.ndarray:
     """Fitted mm per interval at each origin's `recent` positions, then at its targets.
 
@@ -90,7 +94,9 @@ def _standardiser(inputs: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     return lambda values: np.nan_to_num((values - mean) / spread).clip(-5, 5)
 
 
-def _inputs(task: Task, rain: Course | None, level: Course | None) -> tuple[Course, np.ndarray]:
+def _inputs(
+    task: Task, rain: DriverSeries | None, level: DriverSeries | None
+) -> tuple[DriverSeries, np.ndarray]:
     """The inputs, stacked, and the coefficients expected of them: only rain has a known sign.
 
     The quickest of each kind also enters one interval late, because a survey is often taken
@@ -102,6 +108,6 @@ def _inputs(task: Task, rain: Course | None, level: Course | None) -> tuple[Cour
     falls += [level, falls[0].delayed(task)] if level else []
     angle = 2 * np.pi * task.time.day_of_year.to_numpy() / 365.25
     waves = [wave(k * angle) for k in range(1, HARMONICS + 1) for wave in (np.sin, np.cos)]
-    calendar = [Course(wave[: len(task.record.time)], wave[task.targets]) for wave in waves]
+    calendar = [DriverSeries(wave[: len(task.record.time)], wave[task.targets]) for wave in waves]
     past, future = (np.stack(part, -1) for part in zip(*wet, *falls, *calendar, strict=True))
-    return Course(past, future), RAIN_PRIOR * (np.arange(past.shape[1]) < len(wet))
+    return DriverSeries(past, future), RAIN_PRIOR * (np.arange(past.shape[1]) < len(wet))

@@ -3,43 +3,41 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from slopecast.forecasting.default.cycles import Season
 from slopecast.forecasting.task import Task
+from slopecast.series.reservoir import linear_reservoir
 
 ANOMALY_DAYS = {"rain_mm": 0.0, "level_m": 90.0}
 """How long a departure from the usual season is expected to last."""
 CLIMATE_YEARS = 20
 
 
-class Course(NamedTuple):
+class DriverSeries(NamedTuple):
     """A quantity at each time of the record, and at each target as seen from its origin."""
 
     past: np.ndarray
     future: np.ndarray
 
-    def stored(self, task: Task, days: float) -> "Course":
+    def stored(self, task: Task, days: float) -> "DriverSeries":
         """What a linear store holds that drains in `days`: s ← k s + (1 - k) input."""
-        keep = np.exp(-task.record.interval_days / days)
-        past = pd.Series(self.past).ewm(alpha=1 - keep, adjust=False).mean().to_numpy()
-        future = [past[task.origins]]
-        for inflow in self.future.T:
-            future.append(keep * future[-1] + (1 - keep) * inflow)
-        return Course(past, np.column_stack(future[1:]))
+        recession_steps = days / task.record.interval_days
+        past = linear_reservoir(self.past, recession_steps)
+        future = linear_reservoir(np.vstack([past[task.origins], self.future.T]), recession_steps)
+        return DriverSeries(past, future[1:].T)
 
-    def drawdown(self, task: Task, days: float) -> "Course":
+    def drawdown(self, task: Task, days: float) -> "DriverSeries":
         """How far groundwater that lags this level by `days` stands above it."""
         head = self.stored(task, days)
-        return Course(head.past - self.past, head.future - self.future)
+        return DriverSeries(head.past - self.past, head.future - self.future)
 
-    def delayed(self, task: Task) -> "Course":
+    def delayed(self, task: Task) -> "DriverSeries":
         """The same, one interval late."""
         future = np.column_stack([self.past[task.origins], self.future[:, :-1]])
-        return Course(np.append(self.past[0], self.past[:-1]), future)
+        return DriverSeries(np.append(self.past[0], self.past[:-1]), future)
 
 
-def driver(task: Task, column: str) -> Course | None:
+def driver(task: Task, column: str) -> DriverSeries | None:
     """Rain or level with every unknown value replaced by its expectation; None without a sensor.
 
     The expectation is the usual value of the season plus the fading anomaly of the last reading.
@@ -62,4 +60,4 @@ def driver(task: Task, column: str) -> Course | None:
     filled = np.where(measured.notna(), measured, norm + anomaly)
     expected = usual(task.targets, origins) + anomaly[origins] * fade**task.leads
     future = filled[task.targets] if task.drivers_observed else expected
-    return Course(filled[: len(task.record.time)], future)
+    return DriverSeries(filled[: len(task.record.time)], future)

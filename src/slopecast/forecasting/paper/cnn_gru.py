@@ -41,7 +41,7 @@ def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
         trainer.model.set_weights(weights)
         return trainer.predict(inputs)[:, 0].astype(float)
 
-    return Fit(predict, np.minimum.accumulate(errors))
+    return Fit(predict, np.minimum.accumulate(errors), "Epoch")
 
 
 @lru_cache(maxsize=8)

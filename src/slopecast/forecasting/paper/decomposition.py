@@ -10,8 +10,8 @@ from vmdpy import VMD
 from slopecast import parallel
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.settings import Decomposition
-from slopecast.records.past import MAD_TO_SIGMA, despiked
 from slopecast.records.record import Record
+from slopecast.series.noise import MAD_TO_SIGMA
 
 PARTS = ["trend_mm", "periodic_mm", "noise_mm"]
 FEWEST_READINGS = 8
@@ -76,9 +76,9 @@ def with_hindsight(record: Record, settings: Decomposition) -> pd.DataFrame:
     return pd.DataFrame(total / weight, filled.index, PARTS).reindex(record.time)
 
 
-def as_they_stood(record: Record, settings: Decomposition) -> pd.DataFrame:
+def causal_decomposition(record: Record, settings: Decomposition) -> pd.DataFrame:
     """Forward protocol: each row is the newest row of a decomposition that ended there."""
-    known = _long_enough(despiked(record))
+    known = _long_enough(record.despiked)
     origins, values = np.flatnonzero(record.displacement.notna()), known.to_numpy()
     windows = [values[max(0, origin + 1 - settings.window) : origin + 1] for origin in origins]
     jobs = [windows[at : at + ORIGINS_PER_JOB] for at in range(0, len(windows), ORIGINS_PER_JOB)]

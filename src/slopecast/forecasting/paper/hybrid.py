@@ -1,15 +1,16 @@
 """The hybrid: a smoothed trend plus a learned periodic part, under both protocols."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from slopecast import parallel
 from slopecast.errors import TooShort
-from slopecast.forecasting.paper.decomposition import as_they_stood
+from slopecast.forecasting.paper.decomposition import causal_decomposition
 from slopecast.forecasting.paper.inputs import LAGS, around, driver_paths, six_inputs
 from slopecast.forecasting.paper.learner import Fit, Learner, Samples
 from slopecast.forecasting.paper.settings import Decomposition, Training, Trend
@@ -27,38 +28,45 @@ class Hybrid:
     learner: Learner
     training: Training = field(default_factory=Training)
     parts: pd.DataFrame | None = None
-    """`with_trend(as_they_stood(record))`, where a stage has it already."""
+    """`with_trend(causal_decomposition(record))`, where a stage has it already."""
     costly: ClassVar[bool] = True
 
     def __call__(self, task: Task) -> np.ndarray:
-        """Forward protocol: refit every so many origins, on the parts as they stood by then."""
+        """Forward protocol: refit every so many origins, on the causal decomposition."""
+        return self.under_drivers(task, [task.drivers_observed])[0]
+
+    def under_drivers(self, task: Task, observed: Sequence[bool]) -> np.ndarray:
+        """The forecasts with the drivers observed or not, stacked. They share their fits."""
         parts = self.parts
         if parts is None:
             known = task.record.until(task.record.time[task.origins[-1]])
-            parts = with_trend(as_they_stood(known, Decomposition()), Trend())
+            parts = with_trend(causal_decomposition(known, Decomposition()), Trend())
         period = self.training.refit_every * task.step
         refits = task.start + (task.origins - task.start) // period * period
-        examples = self.examples(task.record, parts)
-        paths, recent = driver_paths(task), around(periodic_change(parts), task.origins, LAGS)
-        jobs = [
-            (
-                examples[examples.index < refit]
-                .dropna(subset="target")
-                .tail(self.training.history),
-                {name: path[refits == refit] for name, path in paths.items()},
-                recent[refits == refit],
-                parts["periodic_mm"].to_numpy()[task.origins[refits == refit]],
+        examples = self.examples(task.record, parts).dropna(subset="target")
+        paths = [driver_paths(replace(task, drivers_observed=each)) for each in observed]
+        changes = around(periodic_change(parts), task.origins, LAGS)
+        at_origins = parts.iloc[task.origins]
+        jobs = []
+        for refit in np.unique(refits):
+            served = refits == refit
+            jobs.append(
+                _Refit(
+                    examples[examples.index < refit].tail(self.training.history),
+                    [{name: path[served] for name, path in each.items()} for each in paths],
+                    changes[served],
+                    at_origins["periodic_mm"].to_numpy()[served],
+                )
             )
-            for refit in np.unique(refits)
-        ]
         work = partial(_refit_and_roll, self.learner, self.training, task.horizon)
-        periodic = np.vstack(parallel.run(work, jobs, "Refitting", brief=len(jobs) < 40))
+        rolled = parallel.run(work, jobs, "Refitting", brief=len(jobs) < 40)
+        periodic = np.concatenate(rolled, axis=1)
         if np.isnan(periodic).all():
             raise TooShort(f"a hybrid needs {FEWEST_SAMPLES} decomposed steps to learn from")
-        stood = parts.iloc[task.origins]
-        return (
-            stood[["smoothed_mm"]].to_numpy() + np.outer(stood["slope_mm"], task.leads) + periodic
+        trend = at_origins[["smoothed_mm"]].to_numpy() + np.outer(
+            at_origins["slope_mm"], task.leads
         )
+        return trend + periodic
 
     def examples(self, record: Record, parts: pd.DataFrame) -> pd.DataFrame:
         """For each origin, the inputs with the drivers that followed, and the next target."""
@@ -79,35 +87,48 @@ def periodic_change(parts: pd.DataFrame) -> pd.Series:
 
 def scaled_fit(learner: Learner, examples: pd.DataFrame, training: int, fitting: int) -> Fit:
     """Fit on standardised columns, and predict in mm. A missing input takes its mean."""
-    centre = examples.iloc[:fitting].mean().to_numpy()
-    spread = examples.iloc[:fitting].std().where(lambda spread: spread > 1e-9, 1.0).to_numpy()
-    scaled = np.nan_to_num((examples.to_numpy() - centre) / spread)
-    fit = learner(Samples(scaled[:, :-1], scaled[:, -1], training, fitting))
+    from sklearn.preprocessing import StandardScaler
+
+    table = examples.to_numpy()
+    with np.errstate(invalid="ignore"):  # an input that was never measured has no mean
+        input_scaler = StandardScaler().fit(table[:fitting, :-1])
+    target_scaler = StandardScaler().fit(table[:fitting, -1:])
+
+    def scaled(inputs: np.ndarray) -> np.ndarray:
+        return np.nan_to_num(input_scaler.transform(inputs))
+
+    targets = target_scaler.transform(table[:, -1:])[:, 0]
+    fit = learner(Samples(scaled(table[:, :-1]), targets, training, fitting))
 
     def predict(inputs: np.ndarray) -> np.ndarray:
-        return centre[-1] + spread[-1] * fit.predict(
-            np.nan_to_num((inputs - centre[:-1]) / spread[:-1])
-        )
+        return target_scaler.mean_[0] + target_scaler.scale_[0] * fit.predict(scaled(inputs))
 
-    return Fit(predict, spread[-1] * fit.progress)
+    return Fit(predict, target_scaler.scale_[0] * fit.progress, fit.round_name)
 
 
-def _refit_and_roll(
-    learner: Learner,
-    training: Training,
-    horizon: int,
-    job: tuple[pd.DataFrame, dict[str, np.ndarray], np.ndarray, np.ndarray],
-) -> np.ndarray:
-    """The periodic part at each lead; each predicted change is an input of the next."""
-    examples, paths, changes, periodic = job
-    if len(examples) < FEWEST_SAMPLES:
-        return np.full((len(periodic), horizon), np.nan)
-    held_out = max(1, round(training.validation_share * len(examples)))
-    fit = scaled_fit(learner, examples, len(examples) - held_out, len(examples))
-    rolled = [periodic]
-    for lead in range(1, horizon + 1):
-        drivers = {name: path[:, : LAGS + lead] for name, path in paths.items()}
-        anchor = rolled[-1] if training.target == "change" else 0
-        rolled.append(anchor + fit.predict(six_inputs(drivers, changes)))
-        changes = np.column_stack([changes, rolled[-1] - rolled[-2]])
-    return np.column_stack(rolled[1:])
+class _Refit(NamedTuple):
+    """The examples for one fit, and the state at each origin that the fit serves."""
+
+    examples: pd.DataFrame
+    driver_paths: list[dict[str, np.ndarray]]
+    changes: np.ndarray
+    periodic: np.ndarray
+
+
+def _refit_and_roll(learner: Learner, training: Training, horizon: int, job: _Refit) -> np.ndarray:
+    """The periodic part by driver path, origin and lead. A predicted change is the next's input."""
+    count = len(job.examples)
+    periodic = np.full((len(job.driver_paths), len(job.periodic), horizon), np.nan)
+    if count < FEWEST_SAMPLES:
+        return periodic
+    held_out = max(1, round(training.validation_share * count))
+    fit = scaled_fit(learner, job.examples, count - held_out, count)
+    for rolled, paths in zip(periodic, job.driver_paths, strict=True):
+        latest, changes = job.periodic, job.changes
+        for lead in range(1, horizon + 1):
+            drivers = {name: path[:, : LAGS + lead] for name, path in paths.items()}
+            anchor = latest if training.target == "change" else 0
+            following = anchor + fit.predict(six_inputs(drivers, changes))
+            changes = np.column_stack([changes, following - latest])
+            rolled[:, lead - 1] = latest = following
+    return periodic

@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from slopecast.forecasting.baselines import climatological
 from slopecast.forecasting.task import Task
-from slopecast.records.record import MONTH, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import YEAR
 
 LAGS = 4
 
@@ -48,25 +50,16 @@ def driver_paths(task: Task) -> dict[str, np.ndarray]:
     of the rain itself, and of the change of level.
     """
     readings, paths = task.record.readings, {}
+    phases = np.arange(len(task.time)) % task.record.steps(YEAR)
     for name in readings.columns.intersection(["rain_mm", "level_m"]):
-        series = readings[name] if name == "rain_mm" else readings[name].ffill()
+        is_level = name == "level_m"
+        series = readings[name].ffill() if is_level else readings[name]
         path = around(series, task.origins, LAGS - 1, task.horizon)
         if not task.drivers_observed:
             path[:, LAGS:] = np.nan
-        usual = _usual(task, series if name == "rain_mm" else series.diff())
+        climatology = climatological(task, series.diff() if is_level else series, phases)
         for step in range(LAGS, path.shape[1]):
-            expected = usual[:, step - LAGS] + (0 if name == "rain_mm" else path[:, step - 1])
+            expected = climatology[:, step - LAGS] + (path[:, step - 1] if is_level else 0)
             path[:, step] = np.where(np.isnan(path[:, step]), expected, path[:, step])
         paths[name] = path
     return paths
-
-
-def _usual(task: Task, series: pd.Series) -> np.ndarray:
-    """For each origin and lead, the mean of the values whole years earlier, else of all so far."""
-    year = task.record.steps(12 * MONTH)
-    phase = np.arange(len(series)) % year
-    so_far = series.fillna(0).groupby(phase).cumsum() / series.notna().groupby(phase).cumsum()
-    earlier = task.targets - year * np.ceil(task.leads / year).astype(int)
-    seasonal = np.where(earlier >= 0, so_far.to_numpy()[earlier.clip(0)], np.nan)
-    overall = series.expanding().mean().to_numpy()[task.origins, None]
-    return np.where(np.isnan(seasonal), overall, seasonal)

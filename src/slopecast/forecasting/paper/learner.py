@@ -23,6 +23,7 @@ class Fit:
 
     predict: Callable[[np.ndarray], np.ndarray]
     progress: np.ndarray
+    round_name: str = "Iteration of the swarm"
 
 
 Learner = Callable[[Samples], Fit]

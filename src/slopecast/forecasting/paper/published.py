@@ -11,7 +11,8 @@ from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.paper.hybrid import FEWEST_SAMPLES, Hybrid, scaled_fit
 from slopecast.forecasting.scores import accuracy
-from slopecast.records.record import Moment, Record
+from slopecast.records.clock import Moment
+from slopecast.records.record import Record
 
 SPANS = ("training", "validation", "test")
 
@@ -42,6 +43,8 @@ class PaperRun:
     predicted: pd.DataFrame
     """`span`, and `periodic_mm` and `total_mm` each with its `_forecast` and 95% `_band`."""
     progress: np.ndarray
+    round_name: str
+    """What one round of the learner's tuning is."""
 
 
 def spans(record: Record, validation_from: Moment, test_from: Moment) -> pd.Series:
@@ -88,7 +91,7 @@ def as_published(hybrid: Hybrid, record: Record, parts: pd.DataFrame, span: pd.S
     seen = predicted[predicted["span"] != "test"]
     for part in ("periodic_mm", "total_mm"):
         predicted[f"{part}_band"] = 1.96 * accuracy(seen[part], seen[f"{part}_forecast"])["rmse_mm"]
-    return PaperRun(predicted, fit.progress)
+    return PaperRun(predicted, fit.progress, fit.round_name)
 
 
 def paper_scores(record: Record, runs: Mapping[str, PaperRun]) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from slopecast.forecasting.backtest import backtest
@@ -12,7 +13,7 @@ from slopecast.forecasting.paper.learner import Learner
 from slopecast.forecasting.paper.published import PaperRun, as_published, paper_scores
 from slopecast.forecasting.paper.settings import Training
 from slopecast.forecasting.scores import score
-from slopecast.forecasting.task import Model
+from slopecast.forecasting.task import Model, Task
 from slopecast.records.record import Record
 
 DRIVERS = ("unknown", "observed")
@@ -53,9 +54,24 @@ def run_trial(
     paper = {
         name: as_published(each, record, trends["paper"], span) for name, each in hybrids.items()
     }
-    return Trial(
-        span, training.horizon, paper, _over_test_span(record, span, training.horizon, hybrids)
-    )
+    models = {name: _FittedOnce(each) for name, each in hybrids.items()}
+    forward = _over_test_span(record, span, training.horizon, models)
+    return Trial(span, training.horizon, paper, forward)
+
+
+class _FittedOnce:
+    """A hybrid for two backtests that differ only in their drivers, and so have the same fits."""
+
+    costly = True
+
+    def __init__(self, hybrid: Hybrid) -> None:
+        self._hybrid = hybrid
+        self._forecasts: np.ndarray | None = None
+
+    def __call__(self, task: Task) -> np.ndarray:
+        if self._forecasts is None:
+            self._forecasts = self._hybrid.under_drivers(task, [False, True])
+        return self._forecasts[int(task.drivers_observed)]
 
 
 def side_by_side(record: Record, trial: Trial, forward: Backtests | None = None) -> pd.DataFrame:

@@ -10,7 +10,8 @@ import pandas as pd
 
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.settings import Triggers
-from slopecast.records.record import DAY, MONTH, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY, MONTH
 
 FEWEST_STEPS = 24
 FEWEST_ON_A_SIDE = 4

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.records.record import DAY, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
 
 PRIOR_CHANCE = 0.02
 PRIOR_CASES = 2.0

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.records.record import DAY, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
 
 LEARNING_DAYS, MEMORY_DAYS = 5, 21
 MOST_SLOTS = 288

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import reading_noise
 from slopecast.records.record import Record
+from slopecast.series.velocity import velocity_window
 from slopecast.warning.truth import EVENT_MM_PER_DAY, LEAST_TRAVEL_MM
-from slopecast.warning.velocity import usual_window
 
 STUCK = "the sensor repeats one value, which it does not usually do"
 BACKWARDS = "moving against the sliding direction; check the site's sign or azimuth"
@@ -32,8 +31,8 @@ def doubts(record: Record, velocity: pd.Series) -> pd.Series:
 
     Backward motion must outlast a window, which the trace of one offset does not.
     """
-    window = usual_window(record)
-    least_mm = (10 * reading_noise(record)).clip(LEAST_TRAVEL_MM)
+    window = velocity_window(record.interval)
+    least_mm = (10 * record.noise).clip(LEAST_TRAVEL_MM)
     retreating = velocity * window * record.interval_days < -least_mm / 2
     backwards = retreating.rolling(window + 1).min() == 1
     young = record.displacement.notna().cumsum() <= 2 * window

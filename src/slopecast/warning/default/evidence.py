@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import resolution
 from slopecast.records.record import Record
+from slopecast.series.noise import resolution
 from slopecast.warning.default.scales import scales
 
 DRY_ERRORS, DRY_UPHILL = 6.0, 1.6
@@ -22,7 +22,7 @@ def evidence(record: Record, creep: float, wet: np.ndarray, least_mm: float) -> 
     windows allow, so that motion which has ended soon stops counting. `speed`, in mm/day, comes
     from the shortest window that is twice over the bar, or else from the strongest.
     """
-    least_travel = (3 * resolution(record).to_numpy()).clip(least_mm)
+    least_travel = (3 * resolution(record.displacement).to_numpy()).clip(least_mm)
     strength, wet_strength, speed, window, precision = np.full((5, len(record.time)), np.nan)
     ceiling = clear_ceiling = np.full(len(record.time), np.inf)
     for scale in scales(record):

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import SLOWEST_DESPIKED, SPIKE_SIGMAS, despiked, reading_noise
-from slopecast.records.record import DAY, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY, SURVEY_INTERVAL
+from slopecast.series.spikes import SPIKE_SIGMAS
+from slopecast.series.velocity import velocity_window, window_velocity
 from slopecast.warning.default.chance import chance_of_rise, chance_steps
 from slopecast.warning.default.doubts import STUCK, doubts, stuck
 from slopecast.warning.default.evidence import evidence
@@ -15,9 +17,8 @@ from slopecast.warning.default.reasons import reasons
 from slopecast.warning.default.scales import slower_schedule
 from slopecast.warning.default.wetness import wetness
 from slopecast.warning.truth import EVENT_MM_PER_DAY
-from slopecast.warning.velocity import usual_window, window_velocity
 
-LEAST_TRAVEL_MM = 4.0
+DETECTABLE_MM = 4.0
 LEVEL_1_MM_PER_DAY = (0.1, EVENT_MM_PER_DAY)
 LEVEL_2_MM_PER_DAY = (1.0, 10.0)
 HIGHER_STRENGTHS = (1.5, 2.0)
@@ -38,26 +39,28 @@ def default(
     record = replace(
         record, readings=record.readings.assign(displacement_mm=record.displacement.mask(frozen))
     )
-    velocity = window_velocity(despiked(record), usual_window(record), record.interval_days)
+    velocity = window_velocity(
+        record.despiked, velocity_window(record.interval), record.interval_days
+    )
     wet = wetness(record, train_until)
     # Easing gains some hours, which is worth its false alarms only if readings come that often.
     eased = (wet.to_numpy() > 1) & (record.interval < DAY)
     if thresholds_mm_per_day is None:
         creep = _creep(velocity.loc[:train_until])
-        motion = evidence(record, creep, eased, LEAST_TRAVEL_MM)
+        motion = evidence(record, creep, eased, DETECTABLE_MM)
         limits = _learned_limits(motion.loc[:train_until], creep)
     else:
         limits = np.asarray(thresholds_mm_per_day)
         # Small enough for the longest window to see the first official speed.
-        motion = evidence(record, 0.0, eased, min(LEAST_TRAVEL_MM, limits[0]))
-    jumped = record.displacement.diff() > SPIKE_SIGMAS * np.sqrt(2) * reading_noise(record).shift()
+        motion = evidence(record, 0.0, eased, min(DETECTABLE_MM, limits[0]))
+    jumped = record.displacement.diff() > SPIKE_SIGMAS * np.sqrt(2) * record.noise.shift()
     motion = motion.assign(jumped=jumped, velocity=velocity)
     graded = _graded(record, motion[_judged(record, motion)], limits)
 
     carried = graded.reindex(record.time, method="ffill", limit=HELD_INTERVALS)
     stands = record.time.isin(graded.index) | (carried["level"] > 0)
     verdict = carried[stands].reindex(record.time)
-    if record.interval > SLOWEST_DESPIKED:  # a real step fits between two surveys
+    if record.interval > SURVEY_INTERVAL:  # a real step fits between two surveys
         verdict["level"] = verdict["level"].mask(jumped & (verdict["level"] == 0))
     silence = np.where(record.displacement.isna(), "no reading", "too few readings to judge")
     verdict["reason"] = verdict["reason"].astype(object).where(stands, silence)
@@ -111,8 +114,8 @@ def _learned_limits(motion: pd.DataFrame, creep: float) -> np.ndarray:
 def _judged(record: Record, motion: pd.DataFrame) -> pd.Series:
     """After an outage, level 0 waits for four readings, and for a fifth of the usual number."""
     read = record.displacement.notna()
-    recent = read.rolling(usual_window(record), 1).sum()[read]
-    usual = recent.rolling(10 * usual_window(record), 1).median()
+    recent = read.rolling(velocity_window(record.interval), 1).sum()[read]
+    usual = recent.rolling(10 * velocity_window(record.interval), 1).median()
     enough = recent >= np.maximum(usual / 5, usual.clip(upper=4))
     enough = enough.reindex(record.time, fill_value=False) | slower_schedule(record).notna()
     seen = enough | (motion["strength"] >= 1)
@@ -126,9 +129,13 @@ def _with_hysteresis(
 
     After an outage it has to hold at once.
     """
-    patience = max(min(HOLD_READINGS, record.steps(3 * DAY)), usual_window(record) // 16)
+    patience = max(
+        min(HOLD_READINGS, record.steps(3 * DAY)), velocity_window(record.interval) // 16
+    )
     lapsed = pd.DataFrame(holds).rolling(patience, 1).max().to_numpy() == 0
     waited = np.diff(record.time.get_indexer(time), prepend=0)
-    ends = lapsed | ((waited > usual_window(record) // 4 + HELD_INTERVALS)[:, None] & ~holds)
+    ends = lapsed | (
+        (waited > velocity_window(record.interval) // 4 + HELD_INTERVALS)[:, None] & ~holds
+    )
     on = pd.DataFrame(np.select([rises, ends], [1.0, 0.0], np.nan)).ffill().to_numpy() == 1
     return (on * [1, 2, 3]).max(axis=1)

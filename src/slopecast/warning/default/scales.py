@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from slopecast.records.past import MAD_TO_SIGMA, despiked, reading_noise
-from slopecast.records.record import DAY, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
+from slopecast.series.noise import MAD_TO_SIGMA
 from slopecast.warning.default.cycle import LEARNING_DAYS, daily_cycle
 from slopecast.warning.default.fit import steady_fit
 
@@ -38,11 +39,11 @@ class Scale(NamedTuple):
 def scales(record: Record) -> Iterator[Scale]:
     """From the shortest window, three readings, up to four days or 24 readings if that is more."""
     cycle = daily_cycle(record)
-    white, louder = reading_noise(record), _loudness(record)
+    white, louder = record.noise, _loudness(record)
     for lag in (1, 3):
         yield _two_steps(record, record.displacement - cycle, lag, white * louder)
     yield _two_visits(record, record.displacement - cycle, white * louder)
-    readings = despiked(record) - cycle
+    readings = record.despiked - cycle
     longest = min(max(24, record.steps(LONGEST_WINDOW)), len(readings))
     doubled = (SHORT_WINDOWS[-1] * 2**power for power in range(1, longest.bit_length()))
     for window in (*SHORT_WINDOWS, *doubled):

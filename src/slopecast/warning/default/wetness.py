@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from slopecast.records.record import Record
+from slopecast.series.reservoir import linear_reservoir
 from slopecast.warning.truth import STILL_MM_PER_DAY, hindsight_velocity
 
 DRAIN_DAYS = (1, 2, 4, 8, 16, 32)
@@ -27,7 +28,7 @@ def wetness(record: Record, train_until: pd.Timestamp) -> pd.Series:
         return best
     rain = record.readings["rain_mm"].fillna(0.0)
     for days in DRAIN_DAYS:
-        stored = rain.ewm(alpha=-np.expm1(-record.interval_days / days), adjust=False).mean()
+        stored = pd.Series(linear_reservoir(rain, days / record.interval_days), record.time)
         trained = stored[moving.index].to_numpy()
         for amount in np.quantile(trained, QUANTILES):
             wet = trained > amount

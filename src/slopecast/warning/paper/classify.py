@@ -7,6 +7,7 @@ from typing import get_args
 
 import numpy as np
 import pandas as pd
+from sklearn.preprocessing import StandardScaler
 
 from slopecast import parallel
 from slopecast.errors import TooShort
@@ -15,7 +16,7 @@ from slopecast.warning.paper.inputs import network_inputs, screening
 from slopecast.warning.paper.search import search
 from slopecast.warning.paper.settings import Architecture, Classification, Network
 from slopecast.warning.paper.states import States
-from slopecast.warning.paper.training import Lesson, block_folds, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, block_folds, new_trainer, train
 from slopecast.warning.paper.windows import random_split, time_split
 
 ARCHITECTURES: tuple[Architecture, ...] = get_args(Architecture)
@@ -30,11 +31,11 @@ class Dataset:
     test: pd.Index
     grades: pd.DataFrame
     inputs: pd.DataFrame
-    lesson: Lesson
+    training_set: TrainingSet
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Predictions:
     """What one trained network says of every window, and how it got there."""
 
     state: pd.Series
@@ -63,42 +64,47 @@ def dataset(record: Record, states: States, protocol: str, settings: Classificat
     inputs = inputs.loc[:, grades["kept"]]
     if inputs.columns.empty:
         raise TooShort(f"no input has a grey grade above {settings.grey_minimum}")
-    spread = inputs.loc[training].std().where(lambda spread: spread > 0, 1.0)
-    inputs = ((inputs - inputs.loc[training].mean()) / spread).fillna(0.0)
+    scaler = StandardScaler().set_output(transform="pandas").fit(inputs.loc[training])
+    inputs = scaler.transform(inputs).fillna(0.0)
     labels = states.state[training].to_numpy()
-    lesson = Lesson(inputs.loc[training].to_numpy(), labels, fold, len(states.centroids))
-    return Dataset(states, training, test, grades, inputs, lesson)
+    training_set = TrainingSet(inputs.loc[training].to_numpy(), labels, fold, len(states.centroids))
+    return Dataset(states, training, test, grades, inputs, training_set)
 
 
 def classify(
     datasets: Mapping[str, Dataset],
     settings: Classification,
     architectures: Sequence[Architecture] = ARCHITECTURES,
-) -> dict[str, dict[str, Verdict]]:
+) -> dict[str, dict[str, Predictions]]:
     """Search if asked, then train each network on each dataset: verdicts by protocol and method."""
     keys = [(protocol, architecture) for architecture in architectures for protocol in datasets]
     chosen = [
-        search(datasets[protocol].lesson, architecture, settings)
+        search(datasets[protocol].training_set, architecture, settings)
         if settings.search.draws
         else (getattr(settings, architecture), None)
         for protocol, architecture in keys
     ]
     jobs = [
-        (datasets[protocol].lesson, datasets[protocol].inputs.to_numpy(), architecture, network)
+        (
+            datasets[protocol].training_set,
+            datasets[protocol].inputs.to_numpy(),
+            architecture,
+            network,
+        )
         for (protocol, architecture), (network, _) in zip(keys, chosen, strict=True)
     ]
     trained = parallel.run(partial(_train_and_judge, settings), jobs, "Training networks")
-    verdicts: dict[str, dict[str, Verdict]] = {protocol: {} for protocol in datasets}
+    verdicts: dict[str, dict[str, Predictions]] = {protocol: {} for protocol in datasets}
     for (protocol, architecture), choice, (state, curve) in zip(keys, chosen, trained, strict=True):
         judged = pd.Series(state, datasets[protocol].inputs.index)
-        verdicts[protocol][f"kmeans-{architecture}"] = Verdict(judged, curve, *choice)
+        verdicts[protocol][f"kmeans-{architecture}"] = Predictions(judged, curve, *choice)
     return verdicts
 
 
 def _train_and_judge(
-    settings: Classification, job: tuple[Lesson, np.ndarray, Architecture, Network]
+    settings: Classification, job: tuple[TrainingSet, np.ndarray, Architecture, Network]
 ) -> tuple[np.ndarray, np.ndarray]:
-    lesson, inputs, architecture, network = job
-    trainer = new_trainer(lesson, architecture, network, settings)
-    curve = train(trainer, lesson, 0, network, settings)
+    training_set, inputs, architecture, network = job
+    trainer = new_trainer(training_set, architecture, network, settings)
+    curve = train(trainer, training_set, 0, network, settings)
     return trainer.predict(inputs).argmax(axis=1), curve

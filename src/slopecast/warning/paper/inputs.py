@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from slopecast.records.record import DAY, Record
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
 from slopecast.warning.paper.settings import Classification
 from slopecast.warning.paper.windows import Windows
 

@@ -22,7 +22,7 @@ class KMeansNetwork:
 
     def __call__(self, record: Record, train_until: pd.Timestamp) -> pd.DataFrame:
         """The level and window velocity at every time."""
-        size = self.window or suited_size(record)
+        size = self.window or suited_size(record.until(train_until))
         windows = forward_windows(record, size, self.clustering.step, train_until)
         states = find_states(windows, self.clustering)
         datasets = {"forward": dataset(record, states, "forward", self.classification)}

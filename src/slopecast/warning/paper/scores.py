@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from sklearn import metrics
 
-from slopecast.warning.paper.classify import Dataset, Verdict
+from slopecast.warning.paper.classify import Dataset, Predictions
 
 PUBLISHED = pd.DataFrame(
     {"accuracy": [0.981, 0.993], "precision": [0.971, 0.993], "recall": [0.871, 0.925]},
@@ -14,7 +15,7 @@ PUBLISHED = pd.DataFrame(
 """The paper's ResNet scores. The data behind them are not public."""
 
 
-def predictions(data: Dataset, verdicts: Mapping[str, Verdict]) -> pd.DataFrame:
+def predictions(data: Dataset, verdicts: Mapping[str, Predictions]) -> pd.DataFrame:
     """Every window's state according to each network and baseline.
 
     `majority` is the commonest training state. `slope-rule` is the state whose centroid is nearest
@@ -24,7 +25,7 @@ def predictions(data: Dataset, verdicts: Mapping[str, Verdict]) -> pd.DataFrame:
     velocity = data.states.windows.motion["velocity_mm_per_day"]
     return pd.DataFrame({name: verdict.state for name, verdict in verdicts.items()}).assign(
         **{
-            "majority": np.bincount(data.lesson.states).argmax(),
+            "majority": np.bincount(data.training_set.states).argmax(),
             "slope-rule": np.digitize(velocity, (centres[1:] + centres[:-1]) / 2),
         }
     )
@@ -33,30 +34,34 @@ def predictions(data: Dataset, verdicts: Mapping[str, Verdict]) -> pd.DataFrame:
 def confusion(data: Dataset, predicted: pd.Series) -> pd.DataFrame:
     """Test windows counted by K-means state (rows) and predicted state (columns)."""
     states = data.states.centroids.index
-    counts = pd.crosstab(data.states.state[data.test], predicted[data.test])
-    return counts.reindex(index=states, columns=states, fill_value=0)
+    counts = np.zeros((len(states), len(states)), int)
+    if len(data.test):
+        actual = data.states.state[data.test]
+        counts = metrics.confusion_matrix(actual, predicted[data.test], labels=states)
+    return pd.DataFrame(counts, states, states)
 
 
-def agreement(counts: pd.DataFrame) -> dict[str, float]:
-    """Accuracy, and precision and recall averaged over the states that occur in the test windows.
+def agreement(actual: pd.Series, predicted: pd.Series) -> dict[str, float]:
+    """Accuracy, and precision and recall averaged over the states that actually occur.
 
     A state that occurs and is never predicted counts as a precision of zero.
     """
-    right, occurs = pd.Series(np.diag(counts)), counts.sum(axis=1) > 0
-    return {
-        "accuracy": right.sum() / counts.sum().sum() if occurs.any() else np.nan,
-        "precision": (right / counts.sum()).fillna(0.0)[occurs].mean(),
-        "recall": (right / counts.sum(axis=1))[occurs].mean(),
-    }
+    if actual.empty:
+        return dict.fromkeys(("accuracy", "precision", "recall"), np.nan)
+    precision, recall, _, _ = metrics.precision_recall_fscore_support(
+        actual, predicted, labels=np.unique(actual), average="macro", zero_division=0
+    )
+    accuracy = metrics.accuracy_score(actual, predicted)
+    return {"accuracy": accuracy, "precision": precision, "recall": recall}
 
 
 def scores(datasets: Mapping[str, Dataset], predicted: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """`agreement` on the test windows, by protocol and method."""
-    rows = {
-        (protocol, name): agreement(confusion(datasets[protocol], states))
-        for protocol, methods in predicted.items()
-        for name, states in methods.items()
-    }
+    rows = {}
+    for protocol, methods in predicted.items():
+        data = datasets[protocol]
+        for name, states in methods.items():
+            rows[protocol, name] = agreement(data.states.state[data.test], states[data.test])
     return pd.DataFrame(rows).T.rename_axis(["protocol", "method"])
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from slopecast import parallel
 from slopecast.warning.paper.settings import Architecture, Classification, Network, Optimizer
-from slopecast.warning.paper.training import Lesson, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, new_trainer, train
 
 LEARNING_RATES = (0.1, 0.01, 0.001, 0.0001)
 BATCH_SIZES = range(16, 129, 2)
@@ -31,7 +31,7 @@ def random_draws(architecture: Architecture, count: int, seed: int) -> list[Netw
 
 
 def search(
-    lesson: Lesson, architecture: Architecture, settings: Classification
+    training_set: TrainingSet, architecture: Architecture, settings: Classification
 ) -> tuple[Network, pd.DataFrame]:
     """The draw with the best mean validation accuracy, and the table of all draws.
 
@@ -44,20 +44,28 @@ def search(
     if settings.search.drop_early:
         epochs = min(settings.epochs, math.ceil(settings.patience / 2))
         trial = partial(
-            _validated, lesson, architecture, settings.model_copy(update={"epochs": epochs}), 1
+            _validated,
+            training_set,
+            architecture,
+            settings.model_copy(update={"epochs": epochs}),
+            1,
         )
         table["trial_accuracy"] = parallel.run(trial, draws, f"Trying {architecture} draws")
         survivors = table["trial_accuracy"].nlargest(math.ceil(SURVIVING_SHARE * len(draws))).index
-    full = partial(_validated, lesson, architecture, settings, settings.search.folds)
+    full = partial(_validated, training_set, architecture, settings, settings.search.folds)
     scores = parallel.run(full, [draws[each] for each in survivors], f"Validating {architecture}")
     table["accuracy"] = pd.Series(scores, survivors)
     return draws[table["accuracy"].idxmax()], table
 
 
 def _validated(
-    lesson: Lesson, architecture: Architecture, settings: Classification, folds: int, draw: Network
+    training_set: TrainingSet,
+    architecture: Architecture,
+    settings: Classification,
+    folds: int,
+    draw: Network,
 ) -> float:
-    trainer = new_trainer(lesson, architecture, draw, settings)
+    trainer = new_trainer(training_set, architecture, draw, settings)
     return float(
-        np.mean([train(trainer, lesson, fold, draw, settings).max() for fold in range(folds)])
+        np.mean([train(trainer, training_set, fold, draw, settings).max() for fold in range(folds)])
     )

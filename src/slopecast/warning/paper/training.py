@@ -14,7 +14,7 @@ BLOCKS_PER_FOLD = 6
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """Scaled inputs, their states, and the fold in which each is held out."""
 
     inputs: np.ndarray
@@ -29,13 +29,16 @@ def block_folds(count: int, folds: int) -> np.ndarray:
 
 
 def new_trainer(
-    lesson: Lesson, architecture: Architecture, network: Network, settings: Classification
+    training_set: TrainingSet,
+    architecture: Architecture,
+    network: Network,
+    settings: Classification,
 ) -> "Trainer":
     """A seeded, untrained network with its optimiser and categorical cross-entropy."""
     from slopecast.neural import Trainer, keras
     from slopecast.warning.paper.networks import build
 
-    shape = lesson.inputs.shape[1], lesson.state_count
+    shape = training_set.inputs.shape[1], training_set.state_count
     optimizer = {
         "class_name": network.optimizer,
         "config": {"learning_rate": network.learning_rate},
@@ -49,14 +52,18 @@ def new_trainer(
 
 
 def train(
-    trainer: "Trainer", lesson: Lesson, fold: int, network: Network, settings: Classification
+    trainer: "Trainer",
+    training_set: TrainingSet,
+    fold: int,
+    network: Network,
+    settings: Classification,
 ) -> np.ndarray:
     """Train without `fold`, stop early on it, and return its accuracy after each epoch."""
-    held = lesson.folds == fold
-    inputs, states = lesson.inputs[held], lesson.states[held]
+    held = training_set.folds == fold
+    inputs, states = training_set.inputs[held], training_set.states[held]
     return 1 - trainer.fit(
-        lesson.inputs[~held],
-        np.eye(lesson.state_count)[lesson.states[~held]],
+        training_set.inputs[~held],
+        np.eye(training_set.state_count)[training_set.states[~held]],
         lambda: np.mean(trainer.predict(inputs).argmax(axis=1) != states),
         batch_size=network.batch_size,
         epochs=settings.epochs,

@@ -6,11 +6,17 @@ import numpy as np
 import pandas as pd
 
 from slopecast.errors import TooShort
-from slopecast.records.past import despiked
-from slopecast.records.record import DAY, Record
-from slopecast.warning.velocity import window_velocity
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
+from slopecast.series.velocity import window_velocity
 
+PAPER_WINDOW = 48
+SHORTEST_WINDOW = 19
+"""The readings that the networks' 18 changes of displacement need."""
+TRAINING_WINDOWS = 7
+"""The paper's window suits a training span that is over this many times as long."""
 FEWEST_WINDOWS = 30
+"""K-means tries up to ten states, which takes a few training windows for each."""
 
 
 @dataclass(frozen=True)
@@ -27,9 +33,11 @@ class Windows:
     """Those of them that K-means may see."""
 
 
-def suited_size(record: Record) -> int:
-    """The paper's 48 readings, or on daily and slower records the 19 that 18 changes need."""
-    return 48 if record.interval < DAY else 19
+def suited_size(training: Record) -> int:
+    """The paper's window where readings are many and under 12 hours apart; else the least."""
+    frequent = training.interval < DAY / 2
+    long_enough = training.displacement.count() > TRAINING_WINDOWS * PAPER_WINDOW
+    return PAPER_WINDOW if frequent and long_enough else SHORTEST_WINDOW
 
 
 def paper_windows(record: Record, size: int, step: int) -> Windows:
@@ -40,7 +48,7 @@ def paper_windows(record: Record, size: int, step: int) -> Windows:
 
 def forward_windows(record: Record, size: int, step: int, train_until: pd.Timestamp) -> Windows:
     """Forward protocol: gaps stay gaps, and K-means sees the windows up to `train_until`."""
-    return _windows(record, despiked(record), size, step, train_until)
+    return _windows(record, record.despiked, size, step, train_until)
 
 
 def random_split(windows: Windows, test_share: float, seed: int) -> tuple[pd.Index, pd.Index]:

@@ -1,0 +1,1 @@
+"""The `slopecast` command line: one module for each command."""

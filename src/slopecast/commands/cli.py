@@ -1,0 +1,36 @@
+"""The `slopecast` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from slopecast.errors import SlopecastError
+
+COMMANDS = {
+    "init": "make a new study",
+    "add": "add a monitoring file to this study, or update a site from a newer export",
+    "upgrade": "bring this study up to date with the installed slopecast",
+    "stage": "run one stage on one site, as `dvc repro` does",
+}
+
+
+def main(words: Sequence[str] | None = None) -> None:
+    """Run a command. A fault that the user can mend is one line and a non-zero exit."""
+    parser = argparse.ArgumentParser("slopecast", description="Landslide forecasts and warnings.")
+    parser.add_argument("--version", action="version", version=version("slopecast"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    words = sys.argv[1:] if words is None else words
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name in words[:1]:  # every stage starts here, and should not pay for the others' imports
+            module = import_module(f"slopecast.commands.{name}")
+            module.arguments(command)
+    namespace = parser.parse_args(words)
+    try:
+        module.run(namespace)
+    except SlopecastError as error:
+        raise SystemExit(f"slopecast: {error}") from None
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None

@@ -1,0 +1,76 @@
+"""`make field`: the same stages on the public records, in a second study that git ignores."""
+
+import shutil
+import subprocess
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from slopecast.commands.init import init
+from slopecast.datasets.public import fetch
+from slopecast.errors import SlopecastError
+from slopecast.files import write_whole
+from slopecast.pipeline.settings import NEEDED_KEYS
+from slopecast.pipeline.study import Study
+from slopecast.pipeline.template import FORMAT_FILE, LISTING_FILES, stock_files
+
+FOLDER = ".field"
+NOT_OURS_TO_SHARE = shutil.ignore_patterns("plots", ".gitignore")  # plot data can list readings
+CREDITS = """
+## Credits
+
+Others measured these records. Bazimen: Hubei Three Gorges Landslide National Field Observation and
+Research Station. Cleveland Corral: Reid, Brien and LaHusen, U.S. Geological Survey. Mount Kaba-san:
+Reid and Ochiai, U.S. Geological Survey. Stampa: from the Ci2Lab/xCKAN repository.
+[The manual](../../docs/data.md) gives sources and terms. `make field` rebuilds this folder.
+"""
+
+
+def prepare(home: Study) -> Path:
+    """Make or refresh the field study, with `home`'s code, notebooks and settings."""
+    sites = YAML(typ="safe").load((files("slopecast.datasets") / "public_sites.yaml").read_text())
+    sources = {keys["file"]: fetch(keys["file"]) for keys in sites.values()}
+    folder = home.root / FOLDER
+    if not folder.exists():
+        init(folder, code=True)
+    for part in ("src", "notebooks"):
+        shutil.rmtree(folder / part, ignore_errors=True)
+        shutil.copytree(home.root / part, folder / part)
+    for name, content in stock_files((*LISTING_FILES, str(FORMAT_FILE))).items():
+        write_whole(folder / name, content)
+    shutil.copyfile(home.root / "dvc.yaml", folder / "dvc.yaml")
+    for keys in sites.values():
+        source, keys["file"] = sources[keys["file"]], f"data/raw/{Path(keys['file']).name}"
+        shutil.copyfile(source, folder / keys["file"])
+    listed: dict[str, Any] = {
+        listing: [name for name, keys in sites.items() if needed[0] in keys]
+        for listing, needed in NEEDED_KEYS.items()
+    }
+    YAML().dump(home.params | {"sites": sites} | listed, folder / "params.yaml")
+    return folder
+
+
+def publish(folder: Path, home: Study) -> None:
+    """Replace `reports/field` with the field study's notebooks, figures and scores."""
+    shutil.rmtree(home.report("field"), ignore_errors=True)
+    shutil.copytree(folder / "reports", home.report("field"), ignore=NOT_OURS_TO_SHARE)
+    with (home.report("field") / "README.md").open("ab") as page:
+        page.write(CREDITS.encode())
+
+
+def main() -> None:
+    """Prepare, run and publish."""
+    try:
+        home = Study.find()
+        folder = prepare(home)
+    except SlopecastError as error:
+        raise SystemExit(f"slopecast: {error}") from None
+    if failure := subprocess.call(["dvc", "repro"], cwd=folder):
+        raise SystemExit(failure)
+    publish(folder, home)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""Checksums that tell DVC which code and which site's files have changed.
+
+DVC cannot see an installed package, nor follow a site's list of files. So one stage runs every
+time and writes their checksums, and the other stages depend on the ones that concern them.
+"""
+
+import hashlib
+import shutil
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from slopecast.pipeline.study import Study
+from slopecast.pipeline.template import INSTALLED_CODE, OWN_CODE
+from slopecast.records.site import Site
+
+PACKAGE = Path(__file__).parents[1]
+FOLDER = Path(INSTALLED_CODE).parent
+CORE = (
+    "errors.py",
+    "neural.py",
+    "parallel.py",
+    "pipeline/fingerprints.py",
+    "pipeline/results.py",
+    "pipeline/runner.py",
+    "pipeline/settings.py",
+    "pipeline/stage.py",
+    "pipeline/study.py",
+    "pipeline/template.py",
+    "records/clock.py",
+    "records/record.py",
+    "records/site.py",
+    "records/store.py",
+    "registry.py",
+    "reporting/style.py",
+    "reporting/tables.py",
+    "reporting/text.py",
+    "reporting/timeline.py",
+    "schema.py",
+    "series",
+)
+"""The code that all stages share. It has one fingerprint, which includes the version."""
+
+
+def write_fingerprints(study: Study) -> None:
+    """Write `core`, a checksum under `code/` for each file of the package, and each site's."""
+    fingerprints = {Path("core"): code_fingerprint(CORE)}
+    for path in _package_files(["."]):
+        fingerprints["code" / path.relative_to(PACKAGE)] = _checksum(path)
+    for name, keys in study.params["sites"].items():
+        files = Site.checked(keys).files
+        fingerprints[Path("sites", name)] = " ".join(_checksum(study.root / x) for x in files)
+    shutil.rmtree(study.root / FOLDER, ignore_errors=True)
+    for name, fingerprint in fingerprints.items():
+        path = study.root / FOLDER / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(fingerprint.encode() + b"\n")
+
+
+def code_fingerprint(parts: Iterable[str]) -> str:
+    """One checksum for the version and for some files and folders of the package."""
+    checksums = " ".join(map(_checksum, _package_files(parts)))
+    return f"{version('slopecast')} {hashlib.sha256(checksums.encode()).hexdigest()}"
+
+
+def declared_code(study: Study, stage: str) -> list[str]:
+    """The files and folders of the package on which `dvc.yaml` makes a stage depend."""
+    prefixes = (f"{OWN_CODE}/", f"{INSTALLED_CODE}/")
+    dependencies = study.dependencies(stage)
+    return [x.removeprefix(prefix) for x in dependencies for prefix in prefixes if prefix in x]
+
+
+def _package_files(parts: Iterable[str]) -> Iterator[Path]:
+    for part in parts:
+        for path in [PACKAGE / part, *sorted((PACKAGE / part).rglob("*"))]:
+            folders = path.relative_to(PACKAGE).parts
+            if path.is_file() and not {"__pycache__", "study_files"} & set(folders):
+                yield path
+
+
+def _checksum(path: Path) -> str:
+    """A file that cannot be read is left for the stage that needs it to report."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"

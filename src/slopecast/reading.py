@@ -1,0 +1,166 @@
+"""The edge at which files and frames become records and scenarios."""
+
+import warnings
+from dataclasses import replace
+from os import PathLike
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from slopecast.datasets.stand_ins import stand_in
+from slopecast.errors import SlopecastError, TooShort, naming
+from slopecast.records.clean.assemble import assemble
+from slopecast.records.clean.interval import spell_interval
+from slopecast.records.clean.plans import planned_level, planned_rain, timeline_ahead
+from slopecast.records.clock import Clock
+from slopecast.records.io.columns import driver_column
+from slopecast.records.io.sources import Sources
+from slopecast.records.io.stations import apart, read_driver, read_movement, stations
+from slopecast.records.io.table import Table
+from slopecast.records.record import Record
+from slopecast.records.repairs import Repairs
+from slopecast.records.site import DRIVERS, Site
+
+Source: TypeAlias = str | PathLike | pd.DataFrame | pd.Series
+
+FRAME_NAMES = {"file": "frame", "rain_file": "rain frame", "level_file": "level frame"}
+"""What messages and labels call a frame that stands in for each file."""
+
+
+def read_record(path: Source | None = None, **site_keys: Any) -> Record:
+    """Read one station, from a file or from a pandas DataFrame or Series.
+
+    Parameters
+    ----------
+    path
+        A text file or workbook, or a frame with its times in the index or in a column. Both go
+        through the same cleaning. Columns `time` and `displacement_mm`, perhaps with `rain_mm`
+        and `level_m`, need no keyword.
+    **site_keys
+        The keys of a site in `params.yaml`, such as `unit="cm"` or `rain_file="rain.csv"`.
+        `rain_file` and `level_file` may be frames too.
+
+    Returns
+    -------
+    The station's `Record`.
+
+    Raises
+    ------
+    SlopecastError
+        Where the source cannot be read, or allows two readings. The message names the key to give.
+
+    Examples
+    --------
+    >>> dates = pd.to_datetime(["2024-03-01", "2024-04-03", "2024-05-02"])
+    >>> surveys = pd.Series([0.0, 1.2, 2.1], dates)
+    >>> read_record(surveys, unit="cm").observations["displacement_mm"].tolist()
+    [0.0, 12.0, 21.0]
+    """
+    site, sources = _site_and_sources(path, site_keys)
+    return _simulated(site.simulate, site) if site.simulate else infer(site, sources)[0]
+
+
+def read_records(path: Source, **site_keys: Any) -> dict[str, Record]:
+    """Read every station of a file or frame, in one pass over it.
+
+    Parameters
+    ----------
+    path
+        As for `read_record`, with a column for each station or a column that names each row's.
+    **site_keys
+        Site keys that hold for all of the stations.
+
+    Returns
+    -------
+    Each station's `Record`, by its name. A station without a single reading is left out, with a
+    warning that names it.
+    """
+    site, sources = _site_and_sources(path, site_keys)
+    records = {}
+    for name, selection in stations(site, sources).items():
+        label = " ".join(filter(None, [site.label, name])) or None
+        try:
+            record, _ = infer(site.model_copy(update=selection | {"label": label}), sources)
+        except TooShort as error:
+            warnings.warn(f"station {name!r} is left out: {error}", stacklevel=2)
+        else:
+            records[name or record.label] = record
+    return records
+
+
+def infer(site: Site, sources: Sources | None = None) -> tuple[Record, dict[str, Any]]:
+    """A measured site's record, and the keys that would read it with nothing left to infer."""
+    repairs, sources = Repairs(), sources or Sources()
+    movement = read_movement(site, sources, repairs)
+    rain, level = (
+        read_driver(driver, site, sources, repairs) if apart(driver, site) else movement
+        for driver in DRIVERS
+    )
+    return assemble(movement, rain, level, site, repairs)
+
+
+def read_scenario(record: Record, horizon: int, path: str | PathLike, **keys: Any) -> pd.DataFrame:
+    """A planned level, a rain forecast or both, for the `horizon` intervals after a record.
+
+    Levels are joined by straight lines, from the last one measured. Each amount of rain is spread
+    over its interval. The keywords are site keys, such as `rain_unit` or `date_order`.
+    """
+    site = Site.given(**keys | {"file": path, "interval": spell_interval(record.interval)})
+    sources = Sources()
+
+    def drivers_in(table: Table) -> list[str]:
+        return [name for name in DRIVERS if driver_column(table, name, site, own_file=False)]
+
+    with naming(str(path)):
+        table = sources.table(str(path), site.sheet, "sheet", lambda each: bool(drivers_in(each)))
+        if not (drivers := drivers_in(table)):
+            raise SlopecastError("no column of rain or level; name it `rain_mm` or `level_m`")
+    on_sheet = site.model_copy(update={"rain_sheet": table.sheet, "level_sheet": table.sheet})
+    timeline, ahead, plan = timeline_ahead(record, horizon), slice(1, horizon + 1), {}
+    for driver in drivers:
+        export = read_driver(driver, on_sheet, sources, Repairs())
+        with naming(str(path)):
+            if driver == "rain":
+                plan["rain_mm"] = planned_rain(record, timeline, export, site)[ahead]
+            else:
+                plan["level_m"] = planned_level(record, timeline, export)[ahead]
+    scenario = pd.DataFrame(plan, timeline.time[ahead])
+    if scenario.isna().all(axis=None):
+        first, last = scenario.index[[0, -1]]
+        raise SlopecastError(f"{path}: covers no interval of the forecast, {first} to {last}")
+    return scenario
+
+
+def _site_and_sources(path: Source | None, site_keys: dict[str, Any]) -> tuple[Site, Sources]:
+    """The checked keys, in which each frame is replaced by a name, and the frames by name."""
+    keys = dict(site_keys) if path is None else site_keys | {"file": path}
+    frames: dict[str, Any] = {}
+    for key, name in FRAME_NAMES.items():
+        if isinstance(keys.get(key), pd.DataFrame | pd.Series):
+            frames[name], keys[key] = keys[key], name
+            if isinstance(frames[name], pd.Series) and frames[name].name is None:
+                frames[name] = frames[name].rename(_quantity(key))
+    site = Site.given(**keys)
+    if bool(site.file) == bool(site.simulate):
+        raise SlopecastError("a site needs either `file` or `simulate`")
+    return site, Sources(frames)
+
+
+def _quantity(file_key: str) -> str:
+    return "displacement" if file_key == "file" else file_key.removesuffix("_file")
+
+
+def _simulated(name: str, site: Site) -> Record:
+    record = stand_in(name, site.seed)
+    span = Clock().span(site.start, site.end)
+    readings, repairs = record.readings.loc[span], Repairs()
+    if not readings["displacement_mm"].count():
+        raise SlopecastError(f"{name} has no readings between `start` and `end`")
+    repairs.note_spikes(readings["displacement_mm"])
+    return replace(
+        record,
+        readings=readings,
+        label=site.label or record.label,
+        repairs=repairs.between(readings.index[0], readings.index[-1]),
+        true_velocity=None if record.true_velocity is None else record.true_velocity.loc[span],
+    )

@@ -1,0 +1,1 @@
+"""From a station's dated numbers to a `Record`: direction, restarts, offsets and the grid."""

@@ -1,0 +1,46 @@
+"""Which way the slope slides, from readings along one axis or as north + i·east."""
+
+import numpy as np
+import pandas as pd
+
+from slopecast.series.noise import overall_noise
+from slopecast.series.spikes import running_median
+
+DECISIVE_MM = 100.0
+STEADY_MM = 10.0
+
+
+def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | None:
+    """A vector along the slide, or None while the net movement is within five times the noise.
+
+    The first 100 mm of gradual movement decide, so that later readings cannot change the answer.
+    Short of that, the whole record does. Spikes, zeros, falls to zero and the steps that are
+    `declared` do not count.
+
+    >>> falling = np.r_[-np.arange(1.0, 30), -np.arange(1.0, 4)]
+    >>> sliding_direction(falling, np.zeros(32, bool)).real < 0
+    True
+    """
+    live = position != 0
+    live[0] = True
+    declared = np.diff(np.cumsum(declared)[live]) > 0
+    position = position[live].astype(complex)
+    smooth = running_median(position.real, 5) + 1j * running_median(position.imag, 5)
+    steps, sigma = np.diff(smooth), _noise(position)
+    size = pd.Series(np.abs(steps))
+    early_sigma = _noise(position[:50])
+    to_zero = (np.abs(smooth[1:]) < np.abs(smooth[:-1]) / 2) & (size > 10 * early_sigma)
+    steps[declared | to_zero] = 0
+    sudden = size > 10 * early_sigma + 5 * np.fmax(size.shift(1), size.shift(-1))
+    gradual = np.cumsum(np.where(sudden, 0, steps))
+    decisive = np.abs(gradual) > max(DECISIVE_MM, 20 * early_sigma)
+    if decisive.any():
+        return complex(gradual[decisive.argmax()])
+    net = complex(steps.sum())
+    steady = abs(net) > max(0.9 * np.abs(np.diff(position)).sum(), STEADY_MM)  # too few for σ
+    return net if abs(net) > 5 * sigma or steady else None
+
+
+def _noise(position: np.ndarray) -> float:
+    """The noise of a position, from that of its two components."""
+    return float(np.hypot(overall_noise(position.real), overall_noise(position.imag)))

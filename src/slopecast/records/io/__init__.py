@@ -1,0 +1,1 @@
+"""From a file or frame to one station's dated numbers. Nothing here judges a reading."""

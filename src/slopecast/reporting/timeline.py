@@ -1,0 +1,69 @@
+"""Warning levels through time."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from slopecast.records.record import Record
+from slopecast.reporting.style import (
+    GREY,
+    INK,
+    LEVEL_COLOURS,
+    NO_DATA_COLOUR,
+    clock,
+    panels,
+)
+from slopecast.series.spells import spells
+
+NO_DATA = {"facecolor": NO_DATA_COLOUR, "hatch": "/////", "edgecolor": "#C8C8C8", "linewidth": 0}
+
+
+def timeline_figure(
+    record: Record,
+    levels: Mapping[str, pd.Series | pd.DataFrame],
+    train_until: pd.Timestamp | None = None,
+) -> Figure:
+    """The displacement above one strip of levels for each name: a series, or a result of `warn`."""
+    strips = 0.25 + 0.28 * len(levels)
+    figure, (top, bottom) = panels(
+        record, "warning levels", 2, height=3.3 + strips, sharex=True, height_ratios=[2.2, strips]
+    )
+    shown = record.displacement
+    if train_until is None:
+        shown = shown.loc[min(level.index[0] for level in levels.values()) :]
+    top.plot(
+        clock(record, shown.index), shown, ".", color=INK, markersize=1.5 if len(shown) > 500 else 4
+    )
+    top.set_ylabel("Displacement (mm)")
+    for row, level in enumerate(levels.values()):
+        _strip(bottom, record, level["level"] if isinstance(level, pd.DataFrame) else level, row)
+    bottom.set_yticks(range(len(levels)), list(levels))
+    bottom.set(
+        ylim=(len(levels) - 0.5, -0.5), xlabel="Elapsed time (s)" if record.elapsed else "Date"
+    )
+    bottom.grid(False)
+    handles: list = [Patch(color=c, label=f"level {n}") for n, c in enumerate(LEVEL_COLOURS)]
+    handles.append(Patch(label="no data", **NO_DATA))  # type: ignore[arg-type]
+    if train_until is not None:
+        end = clock(record, pd.DatetimeIndex([train_until]))[0]
+        handles.append(top.axvline(end, color=GREY, linestyle="--", label="end of training"))
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
+    return figure
+
+
+def _strip(axis: Axes, record: Record, level: pd.Series, row: int) -> None:
+    """Alarms are drawn last and with an outline, so that even the briefest one shows."""
+    if level.empty:
+        return
+    values = level.astype(float).fillna(-1).to_numpy()
+    edges = clock(record, level.index.append(level.index[-1:] + record.interval))
+    looks = [
+        {"color": colour, "linewidth": 0.4 * (n > 0)} for n, colour in enumerate(LEVEL_COLOURS)
+    ]
+    for value, look in enumerate([NO_DATA, *looks], start=-1):
+        start, end = edges[spells(values == value).T]
+        if len(start):
+            axis.broken_barh(list(zip(start, end - start, strict=True)), (row - 0.4, 0.8), **look)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""Calculations on a time series that several methods need, each written once."""
