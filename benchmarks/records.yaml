@@ -85,3 +85,27 @@ salmon-base:  # the reference off the slide, seen along the slide's direction
   <<: *salmon
   label: Salmon Falls BASE
   file: salmon_falls/BASE.csv
+
+chambon:
+  label: Chambon C15
+  file: chambon/chambon.xlsx
+  time_column: Dates
+  displacement_column: C15 _dxy_mm
+  interval: 1 day
+  sign: 1
+  failed_at: '2015-07-04 17:00'  # when a rupture was declared; press reports, good to a day or two
+qili:
+  label: Qili
+  file: qili/qili.xlsx
+  displacement_column: SD (mm)
+  rain_column: RL (mm/d)
+  level_column: false
+  missing: [6.42]  # a fill in the rain, on 56 days
+  interval: 1 day
+  sign: 1
+tp07:
+  label: TP07
+  file: tp07/displacement.xlsx
+  displacement_column: TP07
+  unit: mm
+  sign: 1

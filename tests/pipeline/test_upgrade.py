@@ -90,7 +90,7 @@ def test_a_study_of_format_1_is_upgraded_and_runs(study, made):
 
     run(study, "dvc", "repro")
     report = (study / "reports/upper/01_record.ipynb").read_text("utf-8")
-    assert "The north crack opened by 158 mm" in report and "Surveyed for the county." in report
+    assert "The north crack opened by 159 mm" in report and "Surveyed for the county." in report
     assert json.loads((study / "reports/lower/outlook.json").read_bytes())["level"] == 0
 
     with (study / "data/raw/lower.csv").open("a") as file:

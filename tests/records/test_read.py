@@ -106,7 +106,8 @@ def test_every_public_series_loads(field_data, slug):
     record = PUBLIC["load"](slug)
     assert record.displacement.count() > 0.5 * len(record.time)
     assert record.displacement.dropna().diff().min() > -50
-    assert slug == "kabasan" or record.readings["rain_mm"].count() > 0.75 * len(record.time)
+    has_gauge = "rain_column" in PUBLIC["SITES"][slug]
+    assert not has_gauge or record.readings["rain_mm"].count() > 0.75 * len(record.time)
 
 
 def test_cleveland_water_years(field_data):

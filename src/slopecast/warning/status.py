@@ -12,6 +12,7 @@ from slopecast.series.calendar import DAY
 from slopecast.warning.default.chance import chance_steps
 from slopecast.warning.default.method import HELD_INTERVALS
 from slopecast.warning.failure import Acceleration, acceleration
+from slopecast.warning.methods import Method
 from slopecast.warning.warn import warn
 
 LONGEST_DEFAULT_TRAINING = 365 * DAY
@@ -67,6 +68,7 @@ def present_status(
     *,
     thresholds_mm_per_day: Sequence[float] | None = None,
     as_of: Moment | None = None,
+    method: str | Method = "default",
 ) -> Status:
     """The level at the last reading up to `as_of`, or "no data" if that reading is stale.
 
@@ -81,6 +83,8 @@ def present_status(
         The site's official speeds for levels 1, 2 and 3.
     as_of
         The time to report at; by default, that of the last reading.
+    method
+        The warning method, as for `warn`.
 
     Returns
     -------
@@ -96,18 +100,18 @@ def present_status(
     split = last if train_until is None else record.moment(train_until)
     if split >= last:
         split = start + min((last - start) / 2, LONGEST_DEFAULT_TRAINING)
-    warnings = warn(record, split, thresholds_mm_per_day=thresholds_mm_per_day)
+    warnings = warn(record, split, method, thresholds_mm_per_day=thresholds_mm_per_day)
     latest, known = warnings.iloc[-1], (record, warnings, split, now, last)
     if now - last >= (HELD_INTERVALS + 1) * record.interval:
         return Status(*known, "the last reading is stale")
     if pd.isna(latest["level"]):
-        return Status(*known, latest["reason"])
+        return Status(*known, latest.get("reason", "given by the chosen method"))
     return Status(
         *known,
-        latest["reason"],
+        latest.get("reason", "given by the chosen method"),
         int(latest["level"]),
         _rounded(latest["velocity_mm_per_day"]),
-        _rounded(latest["chance_of_rise"]),
+        _rounded(latest.get("chance_of_rise")),
         acceleration(record) if latest["level"] else None,
     )
 
