@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV := .uv/bin/uv
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.uv/bin:$(PATH)
 
-.PHONY: repro install test field bench lab
+.PHONY: repro install test field bench estimator lab
 
 repro: install
 	.venv/bin/dvc repro
@@ -24,6 +24,9 @@ field: install
 
 bench: install
 	.venv/bin/python benchmarks/speed.py $(ONLY)
+
+estimator: install
+	.venv/bin/python -m slopecast.motion.training
 
 lab: install
 	.venv/bin/jupyter lab

@@ -18,8 +18,8 @@ SITES = {
 }
 
 
-def load(slug: str) -> Record:
-    """The record of one of `SITES`."""
+def load(slug: str, **keys: object) -> Record:
+    """The record of one of `SITES`, with any further site keys."""
     folder = Path(os.environ["SLOPECAST_DATA"])
     paths = {key: str(folder / name) for key, name in SITES[slug].items() if key.endswith("file")}
-    return read_record(**SITES[slug] | paths)
+    return read_record(**SITES[slug] | paths | keys)

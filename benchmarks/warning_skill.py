@@ -2,24 +2,29 @@
 
     SLOPECAST_DATA=FOLDER uv run python benchmarks/warning_skill.py
 
-Without SLOPECAST_DATA it prints the simulated tables alone.
+Without SLOPECAST_DATA it prints the simulated tables alone. Name any of `simulated`, `failures`,
+`speed` and `public` to run only those.
 """
 
 import os
+import sys
+import time
+import timeit
 from collections.abc import Iterable
+from functools import partial
 
 import pandas as pd
+import warning_field
+from failures import EXPONENTS, range_scores
 from faults import KINDS, with_fault
-from public import SITES, load
 
 from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
 from slopecast.warning.default.chance import calibration, chance_cases, chance_scores
 from slopecast.warning.events import EventScorer, Tally
-from slopecast.warning.failure import acceleration
 from slopecast.warning.methods import RULES
 from slopecast.warning.rival import as_quick, threshold_trials
-from slopecast.warning.status import present_status
 from slopecast.warning.truth import EVENT_MM_PER_DAY
 from slopecast.warning.warn import warn
 
@@ -27,7 +32,6 @@ HELD_OUT_SEED = 2000
 """The method was developed on seeds below this one."""
 NOISES_MM, MISSING = (0.5, 1.0, 2.0, 3.0, 4.0), (0.02, 0.05, 0.2)
 TRAIN_UNTIL = "2020-12-31 23:00"
-KABASAN_FAILED_S = 24_628
 
 Run = tuple[Record, pd.DataFrame]
 
@@ -93,42 +97,30 @@ def simulated() -> None:
     show("Motionless or steady", still)
 
 
+def failures() -> None:
+    seeds = range(HELD_OUT_SEED, HELD_OUT_SEED + 200)
+    show("Time of failure, by exponent", {x: range_scores(x, seeds) for x in EXPONENTS})
+
+
+def speed() -> None:
+    """CPU time of `warn` on hourly readings."""
+    rows = {}
+    for days in (960, 9600):
+        record = gnss_slope(start="2000-01-01", end=str(pd.Timestamp("2000") + (days - 1) * DAY))
+        timer = timeit.Timer(partial(warn, record, "2000-12-31"), timer=time.process_time)
+        rows[f"{days} days"] = {"seconds": min(timer.repeat(3, 1))}
+    show("Speed", rows)
+
+
 def public() -> None:
-    def run(slug: str) -> Run:
-        record = load(slug)
-        return record, warn(record, SITES[slug]["train_until"])
+    for name, facts in warning_field.facts().items():
+        show(name, {fact: {"result": str(value)} for fact, value in facts.items()})
+    show("Stations that did not fail", warning_field.other_stations())
 
-    def first(level: pd.Series, least: int, since: str | None = None) -> pd.Timestamp:
-        return level.loc[since:].where(level >= least).first_valid_index()
 
-    base = load("salmon-base")
-    show("Salmon Falls BASE", {"BASE": calm([(base, warn(base, "2017-06-30"))])})
-    cleveland, stampa, kabasan = map(run, ("cleveland-e2b", "stampa-block4a", "kabasan"))
-    corral, block, slide = (warnings["level"] for _, warnings in (cleveland, stampa, kabasan))
-    facts = {
-        "Cleveland: first alarm from 2006-02-20": first(corral, 1, "2006-02-20"),
-        "Cleveland: first alarm of 2011": first(corral, 1, "2011"),
-        "Cleveland: false alarms": pooled([cleveland])["false_alarms"],
-        "Stampa: first alarm": first(block, 1),
-        "Stampa: lowest level, 2022-10-31 to 11-07": block["2022-10-31":"2022-11-07"].min(),
-        "Stampa: share of judged days at level 3": round((block == 3).mean(), 3),
-        "Kaba-san: first alarm (s)": first(slide, 1).timestamp(),
-        "Kaba-san: last time under level 3 (s)": slide.index[slide < 3][-1].timestamp(),
-    }
-    show("Public records", {fact: {"result": str(value)} for fact, value in facts.items()})
-    ranges = {}
-    for minutes in (30, 20, 10, 5, 1):
-        found = acceleration(kabasan[0].until(KABASAN_FAILED_S - 60 * minutes))
-        times = vars(found) if found else {"onset": None}
-        ranges[minutes] = {
-            name: time and f"{time.timestamp():.0f} s" for name, time in times.items()
-        }
-    show("Kaba-san: failure range by minutes before", ranges)
-    others = (present_status(load(slug)) for slug in SITES if "train_until" not in SITES[slug])
-    show("Other stations", {s.record.label: pooled([(s.record, s.warnings)]) for s in others})
-
+PARTS = {"simulated": simulated, "failures": failures, "speed": speed, "public": public}
 
 if __name__ == "__main__":
-    simulated()
-    if "SLOPECAST_DATA" in os.environ:
-        public()
+    available = [name for name in PARTS if name != "public" or "SLOPECAST_DATA" in os.environ]
+    for name in sys.argv[1:] or available:
+        PARTS[name]()

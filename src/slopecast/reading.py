@@ -161,6 +161,7 @@ def _simulated(name: str, site: Site) -> Record:
         record,
         readings=readings,
         label=site.label or record.label,
+        retired_at=span.stop,
         repairs=repairs.between(readings.index[0], readings.index[-1]),
         true_velocity=None if record.true_velocity is None else record.true_velocity.loc[span],
     )

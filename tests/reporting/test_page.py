@@ -38,5 +38,5 @@ def test_the_page_is_whole_and_repeatable_and_keeps_text_as_text(record):
 
 def test_a_stale_page_shows_no_level(record):
     page = outlook_page(present_status(record, as_of="2020-03-05"))
-    assert "No data as of 2020-03-05 00:00 (last reading: 2020-02-29 23:00)" in page
+    assert "No level as of 2020-03-05 00:00: sensor silent (last reading: 2020-02-29 23:00)" in page
     assert "Level" not in page

@@ -1,8 +1,10 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from slopecast import read_record
 from slopecast.errors import TooShort
 from slopecast.warning.status import present_status
 
@@ -33,16 +35,23 @@ def test_an_earlier_as_of_ignores_later_readings(station):
 
 def test_training_never_takes_in_the_present(station):
     record = station(np.arange(100.0).clip(85) * 6, "D")
-    assert present_status(record, "2030-01-01").level == 3
+    assert present_status(record, "2030-01-01").level == 2
 
 
 @pytest.mark.parametrize("freq", ["s", "h", "D", "MS"])
 @pytest.mark.parametrize("length", [1, 2, 4])
 def test_a_handful_of_readings_is_no_data(station, freq, length):
     status = present_status(station(np.zeros(length), freq))
-    assert (status.level, status.reason) == (None, "too few readings to judge")
+    assert (status.level, status.condition) == (None, "too few readings")
 
 
 def test_no_reading_at_all_is_too_short(station):
     with pytest.raises(TooShort, match="no displacement reading"):
         present_status(station(np.full(5, np.nan)))
+
+
+def test_as_of_cuts_at_the_true_time_of_a_reading():
+    time = pd.date_range("2020-01-25 10:00", periods=24, freq=pd.DateOffset(months=1))
+    record = read_record(pd.Series(300.0 * (np.arange(24) == 23), time), unit="mm", sign=1)
+    assert present_status(record, as_of="2021-12-20").time == time[-2]
+    assert present_status(record, as_of="2021-12-25").level >= 1

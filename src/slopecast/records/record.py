@@ -45,6 +45,8 @@ class Record:
     logbook
         The observations, each with the grid `row` in which it is filed and whether it follows a
         `restart`. None for a record that was made on its grid, as a simulated one is.
+    retired_at
+        The site's `end`, after which no reading is expected and no alarm stands.
     """
 
     readings: pd.DataFrame
@@ -54,6 +56,7 @@ class Record:
     true_velocity: pd.Series | None = None
     elapsed: bool = False
     logbook: pd.DataFrame | None = None
+    retired_at: pd.Timestamp | None = None
 
     @property
     def observations(self) -> pd.DataFrame:
@@ -70,7 +73,7 @@ class Record:
         if self.logbook is not None:
             return self.logbook
         measured = self.readings[["displacement_mm"]].dropna()
-        return measured.assign(row=measured.index, restart=self.breaks)
+        return measured.assign(row=measured.index, restart=self.breaks[measured.index])
 
     @property
     def displacement(self) -> pd.Series:
@@ -139,9 +142,29 @@ class Record:
             logbook=None if self.logbook is None else self.logbook[self.logbook["row"] <= end],
         )
 
+    def as_of(self, when: Moment) -> Self:
+        """The record with only the observations that had been taken by `when`.
+
+        On a daily or slower grid, a date stands for the whole of that day.
+        """
+        end = self.moment(when)
+        if self.logbook is None:
+            return self.until(end)
+        whole_day = self.interval >= DAY and end == end.normalize()
+        times = self.logbook.index
+        known = self.logbook[times < end + DAY if whole_day else times <= end]
+        cut = self.until(max([end, *known["row"].iloc[-1:]]))
+        readings = cut.readings.assign(displacement_mm=last_in_each_row(known, cut.time))
+        return replace(cut, readings=readings, logbook=known)
+
     def _flagged(self, kind: str) -> pd.Series:
         chosen = (self.repairs["kind"] == kind) & (self.repairs["column"] == "displacement_mm")
         return pd.Series(self.time.isin(self.repairs.loc[chosen, "time"]), self.time)
+
+
+def last_in_each_row(logbook: pd.DataFrame, grid: pd.DatetimeIndex) -> pd.Series:
+    """Displacement on the grid: the last reading of each row that was not withheld."""
+    return logbook.groupby("row")["displacement_mm"].last().reindex(grid)
 
 
 def check_record(given: object, function: str) -> None:

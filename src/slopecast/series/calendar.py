@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+HOUR = pd.Timedelta(hours=1)
 DAY = pd.Timedelta(days=1)
 MONTH = pd.Timedelta(days=365.25 / 12)
 YEAR = 12 * MONTH

@@ -10,16 +10,28 @@ SMALLEST_STEP_MM = 1e-6
 
 
 def reading_noise(displacement: pd.Series) -> pd.Series:
-    """The standard deviation of one reading, in mm, as it could be estimated at each time.
+    """The standard deviation of one reading on a grid, in mm, from the readings so far.
 
-    Second differences cancel steady motion and have variance 6σ², and their median ignores
-    spikes and steps. Where most of them are exactly zero, half the sensor's resolution is the
-    floor. NaN until five readings exist.
+    This is the `scatter` of all readings so far. Where most of them are exactly alike, half the
+    sensor's resolution is the floor. NaN until five readings exist.
     """
-    second_differences = displacement.dropna().diff().diff()
-    sigma = second_differences.abs().expanding(3).median() * MAD_TO_SIGMA / np.sqrt(6)
+    known = displacement.dropna()
+    sigma = pd.Series(scatter(np.arange(len(known)), known.to_numpy(), len(known)), known.index)
     sigma = sigma.reindex(displacement.index).ffill()
     return sigma.clip(lower=resolution(displacement) / 2)
+
+
+def scatter(times: np.ndarray, values: np.ndarray, memory: int) -> np.ndarray:
+    """After each reading, the standard deviation of the last `memory`; NaN for the first four.
+
+    Each is compared with the line through its two neighbours, which cancels steady motion. The
+    median of those misses ignores spikes and steps.
+    """
+    share = (times[1:-1] - times[:-2]) / (times[2:] - times[:-2])
+    miss = values[1:-1] - values[:-2] - share * (values[2:] - values[:-2])
+    standard_miss = np.abs(miss) / np.sqrt(1 + share**2 + (1 - share) ** 2)
+    padded = pd.Series(np.r_[np.nan, np.nan, standard_miss][: len(values)])
+    return MAD_TO_SIGMA * padded.rolling(max(memory, 3), 3).median().to_numpy()
 
 
 def overall_noise(displacement: pd.Series | np.ndarray) -> float:

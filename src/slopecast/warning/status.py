@@ -1,26 +1,38 @@
-"""The state of a slope now: what the outlook opens with."""
+"""The state of a station at one time: what the outlook opens with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from slopecast.errors import TooShort
+from slopecast.motion.track import FEWEST_READINGS
 from slopecast.records.clock import Moment
 from slopecast.records.record import Record, check_record
 from slopecast.series.calendar import DAY
 from slopecast.warning.default.chance import chance_steps
-from slopecast.warning.default.method import HELD_INTERVALS
+from slopecast.warning.default.limits import Limits
+from slopecast.warning.default.method import (
+    RETIRED,
+    RETIRED_REASON,
+    SILENT,
+    is_silent,
+    on_grid,
+    silence,
+)
+from slopecast.warning.default.readings import judge_readings
+from slopecast.warning.default.sensor import STANDING_LEVEL
 from slopecast.warning.failure import Acceleration, acceleration
 from slopecast.warning.methods import Method
-from slopecast.warning.warn import warn
+from slopecast.warning.warn import checked_limits, warn
 
 LONGEST_DEFAULT_TRAINING = 365 * DAY
 
 
 @dataclass(frozen=True)
 class Status:
-    """The default method's verdict at the last reading. `level` is None for "no data"."""
+    """The finding at the last reading up to `as_of`. `condition` says why a level is None."""
 
     record: Record
     warnings: pd.DataFrame
@@ -28,11 +40,21 @@ class Status:
     train_until: pd.Timestamp
     as_of: pd.Timestamp
     time: pd.Timestamp
+    """When the last reading was taken."""
     reason: str
+    condition: str
     level: int | None = None
+    last_level: int | None = None
+    """The latest level that was given, however long ago."""
+    trend: str | None = None
     velocity_mm_per_day: float | None = None
+    fastest_on_record: bool = False
+    latest_step_mm: float | None = None
+    latest_step: pd.Timedelta | None = None
+    """The time between the last two readings."""
     chance_of_rise: float | None = None
     acceleration: Acceleration | None = None
+    limits: Limits | None = None
 
     @property
     def chance_within(self) -> pd.Timedelta:
@@ -45,18 +67,28 @@ class Status:
         def stamp(time: pd.Timestamp) -> str | float:
             return time.timestamp() if self.record.elapsed else time.isoformat()
 
+        def hours(span: pd.Timedelta | None) -> float | None:
+            return None if span is None else round(24 * span / DAY, 4)
+
         times = vars(self.acceleration) if self.acceleration else {}
         failure = {name: stamp(time) for name, time in times.items()}
         return {
             "site": self.record.label,
             "simulated": self.record.simulated,
             "level": self.level,
+            "last_level": self.last_level,
+            "condition": self.condition,
+            "trend": self.trend,
             "time": stamp(self.time),
             "as_of": stamp(self.as_of),
             "reason": self.reason,
+            "limits_mm_per_day": self.limits and list(map(float, self.limits.speeds)),
             "velocity_mm_per_day": self.velocity_mm_per_day,
+            "fastest_on_record": self.fastest_on_record,
+            "latest_step_mm": self.latest_step_mm,
+            "latest_step_hours": hours(self.latest_step),
             "chance_of_rise": self.chance_of_rise,
-            "chance_within_hours": round(24 * self.chance_within / DAY, 3),
+            "chance_within_hours": hours(self.chance_within),
             "onset": failure.pop("onset", None),
             "failure": failure or None,
         }
@@ -70,7 +102,9 @@ def present_status(
     as_of: Moment | None = None,
     method: str | Method = "default",
 ) -> Status:
-    """The level at the last reading up to `as_of`, or "no data" if that reading is stale.
+    """The state of a station at its last reading up to `as_of`.
+
+    If that reading is stale there is no level, unless it was level 2 or 3, which stands.
 
     Parameters
     ----------
@@ -91,28 +125,83 @@ def present_status(
     A `Status`, whose `as_json()` gives plain values.
     """
     check_record(record, "present_status")
-    record = record if as_of is None else record.until(as_of)
-    last = record.displacement.last_valid_index()
-    if last is None:
+    record = record if as_of is None else record.as_of(as_of)
+    if not record.entries["displacement_mm"].count():
         raise TooShort("there is no displacement reading to judge")
-    now = last if as_of is None else record.moment(as_of)
-    record, start = record.until(last), record.time[0] - record.interval
-    split = last if train_until is None else record.moment(train_until)
-    if split >= last:
-        split = start + min((last - start) / 2, LONGEST_DEFAULT_TRAINING)
-    warnings = warn(record, split, method, thresholds_mm_per_day=thresholds_mm_per_day)
-    latest, known = warnings.iloc[-1], (record, warnings, split, now, last)
-    if now - last >= (HELD_INTERVALS + 1) * record.interval:
-        return Status(*known, "the last reading is stale")
-    if pd.isna(latest["level"]):
-        return Status(*known, latest.get("reason", "given by the chosen method"))
+    last, last_row = record.entries.index[-1], record.entries["row"].iloc[-1]
+    now = last if as_of is None else max(record.moment(as_of), last)
+    record = record.until(last_row)
+    split = last_row if train_until is None else record.moment(train_until)
+    if split >= last_row:
+        start = record.time[0] - record.interval
+        split = start + min((last_row - start) / 2, LONGEST_DEFAULT_TRAINING)
+
+    if method == "default":
+        official = None if thresholds_mm_per_day is None else checked_limits(thresholds_mm_per_day)
+        judged = judge_readings(record, split, official)
+        levels = on_grid(record, judged).astype({"level": "Int64"})
+        readings, warnings, limits = judged.readings, levels[levels.index > split], judged.limits
+    else:
+        warnings = warn(record, split, method, thresholds_mm_per_day=thresholds_mm_per_day)
+        readings, limits = warnings.assign(spacing_days=record.interval_days), None
+    status = replace(_at_last_reading(record, readings, warnings, split, now), limits=limits)
+
+    if record.retired_at is not None and now > record.retired_at:
+        return _without_reading(status, None, RETIRED, RETIRED_REASON)
+    waited_days = (now - last) / DAY
+    if is_silent(waited_days, readings["spacing_days"].iloc[-1]):
+        level = status.level if (status.level or 0) >= STANDING_LEVEL else None
+        return _without_reading(status, level, SILENT, silence(waited_days, level or 0))
+    return status
+
+
+def _at_last_reading(
+    record: Record,
+    readings: pd.DataFrame,
+    warnings: pd.DataFrame,
+    split: pd.Timestamp,
+    now: pd.Timestamp,
+) -> Status:
+    latest, given = readings.iloc[-1], readings["level"].dropna()
+    level = None if pd.isna(latest["level"]) else int(latest["level"])
+    trend = None if pd.isna(latest["trend"]) else latest["trend"]
+    measured = pd.notna(latest["velocity_mm_per_day"])
+    rush = acceleration(record) if level and measured and trend != "slowing" else None
+    # A velocity without an alarm may be noise, so only those under alarm make the record.
+    speeds = readings["velocity_mm_per_day"].where(readings["level"].fillna(0) > 0)
+    last_two = record.observations["displacement_mm"].tail(2)
     return Status(
-        *known,
-        latest.get("reason", "given by the chosen method"),
-        int(latest["level"]),
-        _rounded(latest["velocity_mm_per_day"]),
-        _rounded(latest.get("chance_of_rise")),
-        acceleration(record) if latest["level"] else None,
+        record,
+        warnings,
+        split,
+        now,
+        time=last_two.index[-1],
+        reason=latest.get("reason", "The chosen method gives no reason."),
+        condition=latest["condition"],
+        level=level,
+        last_level=int(given.iloc[-1]) if len(given) else None,
+        trend="accelerating" if rush else trend,
+        velocity_mm_per_day=_rounded(latest["velocity_mm_per_day"]),
+        fastest_on_record=bool(len(speeds) > FEWEST_READINGS and speeds.iloc[-1] >= speeds.max()),
+        latest_step_mm=_rounded(last_two.diff().iloc[-1]),
+        latest_step=last_two.index[-1] - last_two.index[0] if len(last_two) > 1 else None,
+        chance_of_rise=_rounded(warnings.iloc[-1].get("chance_of_rise", np.nan)),
+        acceleration=rush,
+    )
+
+
+def _without_reading(status: Status, level: int | None, condition: str, reason: str) -> Status:
+    """The status once the last reading no longer speaks for the present."""
+    return replace(
+        status,
+        level=level,
+        condition=condition,
+        reason=reason,
+        trend=None,
+        velocity_mm_per_day=None,
+        fastest_on_record=False,
+        chance_of_rise=None,
+        acceleration=status.acceleration if level else None,
     )
 
 

@@ -42,8 +42,10 @@ def warn(
 
     Returns
     -------
-    A frame on the record's grid with `level` (0 to 3, missing where the data cannot tell) and
-    `velocity_mm_per_day`. The default method adds `reason` and `chance_of_rise`.
+    A frame on the record's grid with `level` (0 to 3, missing where the data cannot tell),
+    `velocity_mm_per_day`, `condition` ("ok", or what is wrong) and `trend` ("accelerating",
+    "steady" or "slowing"; missing if unknown). The default method adds `reason` and
+    `chance_of_rise`.
     """
     check_record(record, "warn")
     judge = find_method(method) if isinstance(method, str) else method
@@ -57,6 +59,10 @@ def warn(
     if record.time[-1] <= split:
         raise TooShort(f"the record has no interval after train_until ({train_until})")
     levels = judge(record, split).astype({"level": "Int64"})
+    if "condition" not in levels:
+        levels["condition"] = np.where(levels["level"].isna(), "no level from this method", "ok")
+    if "trend" not in levels:
+        levels["trend"] = None
     return levels[levels.index > split]
 
 
@@ -73,5 +79,7 @@ def _ending_at(record: Record, end: pd.Timestamp) -> Record:
         raise TooShort(f"the record starts after as_of ({end})")
     if (end - record.time[-1]) / record.interval > MOST_ADDED_INTERVALS:
         raise SlopecastError(f"as_of ({end}) is too long after the record ends ({record.time[-1]})")
-    grid = pd.date_range(record.time[0], end, freq=record.time.freq, name="time")
-    return replace(record.until(end), readings=record.readings.reindex(grid))
+    record = record.as_of(end)
+    last = max(end, record.time[-1])
+    grid = pd.date_range(record.time[0], last, freq=record.time.freq, name="time")
+    return replace(record, readings=record.readings.reindex(grid))

@@ -46,9 +46,8 @@ def _merged_cells(stock: list[Cell], users: list[Cell], new: list[Cell]) -> list
     added_after: dict[str | None, list[Cell]] = {}
     previous = None
     for cell in users:
-        identity: str = stock_ids.get(
-            _source(cell), cell.get("id", "")
-        )  # some tools renumber the cells
+        # A cell is known by its text where it can be, since some tools renumber the cells.
+        identity = stock_ids.get(_source(cell)) or str(cell.get("id"))
         if identity not in stock_sources or identity in edited:
             added_after.setdefault(previous, []).append(cell)
             continue

@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from slopecast.errors import SlopecastError, naming
-from slopecast.records.clean.displacement import clean_displacement, on_grid
+from slopecast.records.clean.displacement import clean_displacement
 from slopecast.records.clean.drivers import level_on_grid, rain_on_grid
 from slopecast.records.clean.interval import spell_interval
 from slopecast.records.clean.timeline import StationTimeline
 from slopecast.records.export import Export
-from slopecast.records.record import Record
+from slopecast.records.record import Record, last_in_each_row
 from slopecast.records.repairs import Repairs
 from slopecast.records.site import Site, each
 
@@ -34,7 +34,7 @@ def assemble(
     keys |= {"date_order": movement.keys["date_order"]}
     keys |= {"interval": spell_interval(timeline.interval)}
 
-    readings = pd.DataFrame({"displacement_mm": on_grid(logbook, timeline.time)})
+    readings = pd.DataFrame({"displacement_mm": last_in_each_row(logbook, timeline.time)})
     gauge_interval = timeline.interval
     if "rain_column" in rain.values:
         with naming(each(site.rain_file or file)[-1]):
@@ -52,5 +52,6 @@ def assemble(
         rain_interval=gauge_interval if gauge_interval > timeline.interval else None,
         elapsed=timeline.clock.elapsed,
         logbook=logbook,
+        retired_at=timeline.clock.span(None, site.end).stop,
     )
     return record, {key: value for key, value in keys.items() if value is not None}

@@ -56,11 +56,6 @@ def clean_displacement(
     return logbook.rename_axis("time"), keys | {"increments": increments or None}
 
 
-def on_grid(logbook: pd.DataFrame, time: pd.DatetimeIndex) -> pd.Series:
-    """The last reading of each row that was not withheld."""
-    return logbook.groupby("row")[COLUMN].last().reindex(time)
-
-
 def _are_increments(sensor: pd.DataFrame, export: Export) -> bool:
     """The header says so. Bursts that keep falling back to near zero cast doubt on a silent one."""
     key = sensor.columns[0]

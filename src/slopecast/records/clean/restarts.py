@@ -3,6 +3,8 @@
 A reading that falls to about zero, or far back up the slope, cannot be told from a spike when it
 arrives, so it is withheld. If the next one is back on course, nothing else changes. If it stays,
 the counter has restarted: the series carries on from where it stood, and the step is unknown.
+A wrong GNSS fix looks the same until it comes back, perhaps in several jumps. The restart is then
+taken back, so that the record gains nothing.
 """
 
 from dataclasses import dataclass
@@ -20,6 +22,8 @@ FAR = 4
 """A fall that does not end near zero must be this many times as large."""
 SOON = np.timedelta64(45, "D")
 SOON_READINGS = 1000
+RECOVERY_READINGS = 8
+"""A wrong fix may take this many jumps to come back. A longer run of jumps is the slope's."""
 
 
 def remove_restarts(known: pd.Series, declared: np.ndarray, repairs: Repairs) -> pd.Series:
@@ -60,6 +64,8 @@ class _Restart:
     """What the counter lost."""
     pace: float
     """The movement in one step just before."""
+    to_zero: bool
+    """Whether it landed near zero, as a counter does, and a wrong fix does not."""
 
 
 class _Walk:
@@ -71,17 +77,59 @@ class _Walk:
         self.shifts, self.withheld = np.zeros(len(known)), np.zeros(len(known), bool)
         self.judged, self.began = 0, self.level[0]
         self.open: _Restart | None = None
+        self.retreating = False
 
     def judge(self, jump: int) -> None:
         """Decide what the step up to reading `jump` is."""
         if jump <= self.judged:
             return
+        falling = np.diff(self.level[max(jump - 2, 0) : jump + 1]) < 0
+        self.retreating = self.retreating and bool(falling.all())
+        if self.retreating:
+            return
         if self.open and self._returns(self.open, jump):
-            self.shifts[jump] = -self.open.size
-            self.level[self.open.at : jump] += self.open.size
-            self.open = None
+            self._take_back(self.open, jump)
+        elif self.open and self._may_be_recovering(self.open, jump):
+            self._follow_recovery(self.open, jump)
         elif self._falls_away(jump) and not self._undoes(jump):
             self._follow(jump)
+
+    def _take_back(self, restart: _Restart, at: int) -> None:
+        self.shifts[at] = -restart.size
+        self.level[restart.at : at] += restart.size
+        self.open = None
+
+    def _may_be_recovering(self, restart: _Restart, jump: int) -> bool:
+        """Whether this is a forward jump, soon after a fall that may have been a wrong fix."""
+        forward = self.level[jump] - self.level[jump - 1] > self.least[jump] + 3 * restart.pace
+        return forward and restart.size > 0 and not restart.to_zero and self._soon(restart, jump)
+
+    def _follow_recovery(self, restart: _Restart, jump: int) -> None:
+        """Withhold forward jumps until they stop on the old course or short of it, or pass it."""
+        level = self.level
+
+        def beyond_old_course(n: int) -> float:
+            """Zero within the noise of where the slope would be, had the fall been no restart."""
+            regained = level[n] - level[restart.at] - restart.size
+            slack = self.least[jump] + restart.size / 20
+            crept = restart.pace * (n - restart.at) * 2
+            return regained - np.clip(regained, -slack, slack + crept)
+
+        end = jump
+        while end < len(level) and end < jump + RECOVERY_READINGS and beyond_old_course(end) <= 0:
+            if abs(level[end] - level[end - 1]) <= self.least[jump] / 2 + 3 * restart.pace:
+                break
+            end += 1
+        self.withheld[jump:end], self.judged = True, end
+        if end < len(level) and beyond_old_course(end) == 0:
+            self._take_back(restart, end)
+            level[jump:end] = level[end]
+        elif end < len(level) and beyond_old_course(end) > 0:
+            self.open = None
+
+    def _soon(self, restart: _Restart, jump: int) -> bool:
+        waited = self.times[jump] - self.times[restart.at]
+        return jump - restart.at <= SOON_READINGS and waited <= SOON
 
     def _falls_away(self, jump: int) -> bool:
         """Beyond each of the last three readings, so that the end of a spike is no fall."""
@@ -93,12 +141,23 @@ class _Walk:
         return recent.min() - new > (least if near_zero else FAR * max(least, LEAST_MM / 2))
 
     def _undoes(self, jump: int) -> bool:
-        """Whether the jump takes back a recent one of the same size."""
+        """Whether the jump takes back a recent one, in whole or in part."""
         first = max(int(np.searchsorted(self.times, self.times[jump] - SOON)), jump - SOON_READINGS)
         steps = np.diff(self.level[first : jump + 1])
         if len(steps) < 2:
             return False
-        return bool((np.abs(steps[:-1] + steps[-1]) < abs(steps[-1]) / 5).any())
+        if (np.abs(steps[:-1] + steps[-1]) < abs(steps[-1]) / 5).any():
+            return True
+        # A wrong fix forward is a few jumps, and its way back never passes where they began.
+        jumps = steps[np.abs(steps) > self.least[jump]]
+        to_zero = abs(self.level[jump]) < abs(self.level[jump - 1]) / 3
+        zero_was_near = abs(self.level[first]) < self.least[jump]
+        few = 0 < (jumps > 0).sum() <= RECOVERY_READINGS / 2 and steps[-1] < 0
+        return (
+            few
+            and jumps.sum() > steps[-1] / 5
+            and (not to_zero or (zero_was_near and jumps[-2] < 0))
+        )
 
     def _follow(self, jump: int) -> None:
         """Withhold readings until they are back, or have settled at a new level."""
@@ -121,9 +180,13 @@ class _Walk:
         self.withheld[jump:end], self.judged = True, end
         if end == len(level):
             return
+        self.retreating = size > 0 and (np.diff(level[jump - 1 : end + 1]) < -wobble / 2).all()
+        if self.retreating:  # fall after fall is the ground going the other way, not a restart
+            return
         if not on_course(end):
             self.shifts[end] = before - level[end - 1]
-            self.open, self.began = _Restart(jump, self.shifts[end], pace), level[end - 1]
+            to_zero = abs(level[end - 1]) < abs(before) / 3
+            self.open, self.began = _Restart(jump, self.shifts[end], pace, to_zero), level[end - 1]
         level[jump:end] = level[end]
 
     def _returns(self, restart: _Restart, jump: int) -> bool:
@@ -136,7 +199,6 @@ class _Walk:
             return False  # a slope that is speeding up
         waited, large = jump - restart.at, lost > FAR * least
         frozen = np.ptp(level[restart.at : jump]) == 0
-        soon = waited <= SOON_READINGS and self.times[jump] - self.times[restart.at] <= SOON
-        if frozen or soon:
+        if frozen or self._soon(restart, jump):
             return (frozen and large) or given < 1.25 * lost + least / 2 + 2 * restart.pace * waited
         return large and abs(given - lost) < 0.02 * lost + least / 2

@@ -19,7 +19,9 @@ def failure_figure(
 
     They are drawn as times beside a known failure, and otherwise as the days left.
     """
-    figure, (top, axis) = panels(record, "time of failure by inverse velocity", 2, sharex=True)
+    figure, (top, axis) = panels(
+        record, "time of failure, if the acceleration goes on", 2, sharex=True
+    )
     shown = record.displacement.loc[history["onset"].min() :]
     top.plot(clock(record, shown.index), shown, color=INK)
     top.set_ylabel("Displacement (mm)")
@@ -28,7 +30,7 @@ def failure_figure(
         (history[name] - history.index) / DAY if failed_at is None else clock(record, history[name])
         for name in ("earliest", "median", "latest")
     )
-    axis.vlines(given, earliest, latest, color=BLUE, alpha=0.4, label="range")
+    axis.vlines(given, earliest, latest, color=BLUE, alpha=0.4, label="90% range")
     axis.plot(given, median, ".", color=BLUE, markersize=4, label="median")
     axis.set(xlabel=f"Time of the forecast{unit}", ylabel="Days left")
     if failed_at is not None:
@@ -44,7 +46,7 @@ def failure_table(record: Record, failed_at: pd.Timestamp) -> pd.DataFrame:
     rows = {}
     for lead in (count * record.interval for count in INTERVALS_BEFORE):
         if failed_at - lead > record.time[0]:
-            found = acceleration(record.until(failed_at - lead))
+            found = acceleration(record.as_of(failed_at - lead))
             row = {name: when(record, time) for name, time in vars(found).items()} if found else {}
             held = bool(found and found.earliest <= failed_at <= found.latest)
             rows[duration(lead)] = row | {"holds_the_failure": held}

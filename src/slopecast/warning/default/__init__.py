@@ -1,1 +1,1 @@
-"""The default method: a level needs motion that the station's own noise cannot explain."""
+"""The default method: the motion estimator gives the levels, and plain rules stand over it."""

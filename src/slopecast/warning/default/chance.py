@@ -8,8 +8,11 @@ from slopecast.series.calendar import DAY
 
 PRIOR_CHANCE = 0.02
 PRIOR_CASES = 2.0
-NEARNESS_BINS = (0.35, 0.55, 0.8)
-WETNESS_BINS = (0.6, 1.0, 1.4)
+"""Until like cases have been seen, the chance leans on `PRIOR_CHANCE` as if on this many."""
+NEARNESS_BINS = (0.03, 0.15, 0.5)
+"""Of the estimator's chance that the next level's limit is exceeded already."""
+WETNESS_BINS = (1.0, 1.5, 2.2)
+"""Of antecedent rainfall, as a multiple of the mean rain."""
 
 
 def chance_steps(record: Record) -> int:

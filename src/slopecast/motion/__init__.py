@@ -1,0 +1,1 @@
+"""From readings to how fast the ground really moves, with its uncertainty."""

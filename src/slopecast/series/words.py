@@ -1,0 +1,27 @@
+"""Measurements in words, for the reasons that the methods give."""
+
+UNITS_DAYS = {"day": 1.0, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86400}
+
+
+def number(value: float) -> str:
+    """A whole number from 10 on, and two significant figures below that.
+
+    >>> [number(value) for value in (1234.5, 9.14, 0.0123, -0.001)]
+    ['1,234', '9.1', '0.01', '0']
+    """
+    if abs(value) >= 10:
+        return f"{value:,.0f}"
+    return f"{round(value, 2) + 0.0:.2g}"
+
+
+def duration(days: float) -> str:
+    """A span in the largest unit of which it holds one.
+
+    >>> duration(27), duration(0.5), duration(1)
+    ('27 days', '12 hours', '1 day')
+    """
+    for unit, length in UNITS_DAYS.items():
+        if days >= 0.999 * length or unit == "second":
+            break
+    count = number(days / length)
+    return f"{count} {unit}{'' if count == '1' else 's'}"

@@ -1,0 +1,48 @@
+"""Movement that is not down the slide: a GNSS station may drop, or turn aside."""
+
+from functools import partial
+
+import numpy as np
+
+from slopecast.motion.track import Track, before
+from slopecast.motion.velocity import Velocity, present_velocity
+from slopecast.motion.windows import windows
+from slopecast.warning.default.calm import CLEARLY, NET_SIGMAS, clearly_above, net_movement
+from slopecast.warning.default.findings import Findings, moved
+from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
+from slopecast.warning.default.steps import judge_steps
+from slopecast.warning.truth import LEAST_TRAVEL_MM
+
+DIRECTIONS = {
+    "north_mm": {1: "to the north", -1: "to the south"},
+    "east_mm": {1: "to the east", -1: "to the west"},
+    "up_mm": {1: "up (vertically)", -1: "down (vertically)"},
+}
+
+
+def judge_component(findings: Findings, track: Track, column: str, limits: Limits) -> np.ndarray:
+    """Raise or withhold the level for movement along one component, by plain rules alone.
+
+    Returns the component's speed where it set the level, and NaN elsewhere.
+    """
+    limit = limits.speeds[0]
+    velocity = present_velocity(track, windows(track), limit / RESOLVED_SIGMAS)
+    net, set_level = net_movement(track), np.full(len(track), False)
+    for sign, direction in DIRECTIONS[column].items():
+        speed = sign * velocity.mm_per_day
+        least_speed = speed - RESOLVED_SIGMAS * velocity.error
+        clear = (speed > NET_SIGMAS * velocity.error) & (sign * net.moved_mm > LEAST_TRAVEL_MM / 2)
+        level = limits.level_of(least_speed * clear)
+        level = np.minimum(level, before(level))  # one step is for the rule on steps
+        set_level |= level > np.nan_to_num(findings.level)
+        reason = partial(_reason, velocity, direction, level, limits)
+        findings.at_least(level, reason)
+        judge_steps(findings, track, limits, sign, direction)
+        net_reason = partial(_reason, net, direction, level, limits)
+        findings.not_calm(clearly_above(net, limit, sign), net_reason, "recent movement")
+        findings.not_calm(least_speed > CLEARLY * limit, reason, "possible movement")
+    return np.where(set_level, np.abs(velocity.mm_per_day), np.nan)
+
+
+def _reason(velocity: Velocity, direction: str, level: np.ndarray, limits: Limits, at: int) -> str:
+    return f"{moved(velocity, at, direction)} {limits.sentence(level[at])}"

@@ -1,0 +1,115 @@
+"""A sensor that sticks, runs out of travel or jumps back. An alarm outlasts each of them."""
+
+import numpy as np
+import pandas as pd
+
+from slopecast.motion.track import Track, before
+from slopecast.series.spells import spells
+from slopecast.series.words import duration, number
+from slopecast.warning.default.findings import Findings
+from slopecast.warning.default.steps import STEP_SIGMAS, large_step_mm, off_course
+from slopecast.warning.truth import LEAST_TRAVEL_MM
+
+STANDING_LEVEL = 2
+"""This level and any higher one stand while the sensor cannot be trusted."""
+BURST_READINGS, RISING_STEPS = 8, 3
+"""A burst of wrong readings is seldom longer than the first, or rises as many times running."""
+HALT_DAYS = 7.0
+"""A slope seldom stops dead from level 3. If a live sensor still says so after this, it has."""
+STUCK_CHANCE = 1e-6
+"""A run of one value is a fault if this sensor would give it by chance less often than this."""
+FAULTS = STUCK, LOST, HALTED = "sensor stuck", "sensor lost", "sensor may be out of travel"
+"""The conditions. A sensor is lost when it has jumped back, as when its wire breaks."""
+
+
+def judge_sensor(findings: Findings, entries: pd.DataFrame, speed: np.ndarray) -> None:
+    """Hold level 2 or 3 through each fault, and give no level 0 on a sensor that has one.
+
+    `entries` are the record's, and `speed` is that down the slide at each that was not withheld.
+    """
+    withheld = entries["displacement_mm"].isna()
+    track = Track.of_series(entries.loc[~withheld, "displacement_mm"])
+    restart = entries.loc[~withheld, "restart"].to_numpy()
+    # Cleaning withholds a fall before it calls it a restart. A declared offset is not withheld.
+    fell = restart & withheld.shift(fill_value=False)[~withheld].to_numpy()
+    findings.not_calm(fell, lambda _: "The sensor jumped back, and starts afresh here.", LOST)
+    repeated = np.r_[False, np.diff(track.mm) == 0]
+    findings.not_calm(
+        _improbable_run(track, repeated),
+        lambda _: "The sensor repeats one value, which it does not usually do.",
+        STUCK,
+    )
+    expected_mm = before(speed) * track.waits
+    jump_mm = np.maximum(LEAST_TRAVEL_MM, STEP_SIGMAS * before(track.sensor_noise))
+    jumps_back = fell | (track.mm - before(track.newest) < -jump_mm)
+    halts = (expected_mm > STEP_SIGMAS * track.noise) & (np.abs(track.steps) < expected_mm / 10)
+    back_on_course = np.abs(off_course(track)) < large_step_mm(track)
+    run_ends = dict(spells(repeated).tolist())
+    covered = 0
+    for at in np.flatnonzero(jumps_back | halts | (repeated & ~before(repeated))).tolist():
+        # The last step before a sensor runs out of travel is cut short, and may lower the level.
+        level = np.fmax.reduce(findings.level[max(0, at - 2) : at], initial=0)
+        if level < STANDING_LEVEL or (at < covered and not jumps_back[at]):
+            continue
+        sliding = _was_sliding(findings, track, at)
+        if jumps_back[at]:
+            if back_on_course[at] and not sliding and not fell[at]:
+                continue  # the end of a burst of wrong readings
+            end, condition = _follows_again(track, at, jump_mm[at] / 2, restart), LOST
+            what = "The sensor jumped back"
+        elif at in run_ends:
+            end, condition = run_ends[at], STUCK
+            what = "The sensor stuck at one value"
+        elif level == 3 and sliding:
+            rested = track.days.searchsorted(track.days[at] + HALT_DAYS)
+            end, condition = (
+                min(_follows_again(track, at, jump_mm[at] / 2, restart), rested),
+                HALTED,
+            )
+            what = "The readings stopped dead"
+        else:
+            continue
+        # A coarse sensor on a moving slope repeats itself too, but only until a step is due.
+        unseen_mm = speed[at - 1] * (track.days[at:end] - track.days[at - 1])
+        overdue = (unseen_mm > STEP_SIGMAS * track.noise[at]) | (condition != STUCK)
+        for now in range(at, end):
+            if findings.level[now] >= level and not overdue[now - at]:
+                continue
+            findings.level[now] = np.fmax(findings.level[now], level)
+            findings.condition[now] = condition if overdue[now - at] else findings.condition[at - 1]
+            findings.reason[now] = (
+                f"{what} {duration(track.days[now] - track.days[at - 1])} ago, with the slope "
+                f"moving {number(speed[at - 1])} mm/day. Level {level:.0f} stands until good "
+                "readings come."
+            )
+        covered = max(covered, end)
+
+
+def _was_sliding(findings: Findings, track: Track, at: int) -> bool:
+    """Whether the alarm before a reading rests on more than a step or a burst of wrong readings."""
+    steps = np.diff(track.mm[max(0, at - RISING_STEPS - 1) : at])
+    levels = findings.level[max(0, at - BURST_READINGS - 1) : at]
+    return bool((steps > 2 * track.noise[at]).all() or (levels >= STANDING_LEVEL).all())
+
+
+def _follows_again(track: Track, at: int, margin_mm: float, restart: np.ndarray) -> int:
+    """The first later reading that shows the sensor to follow the ground, or to be mended."""
+    for first in range(at + 1, len(track), 1000):  # in stretches, since most faults are brief
+        later = slice(first, first + 1000)
+        good = (track.newest[later] > track.mm[at] + margin_mm) | restart[later]
+        if good.any():
+            return first + int(good.argmax())
+    return len(track)
+
+
+def _improbable_run(track: Track, repeated: np.ndarray) -> np.ndarray:
+    """Runs of one value that a sensor which usually scatters would all but never give by chance."""
+    same = pd.Series(repeated)
+    run_length = same.groupby((~same).cumsum()).cumsum()
+
+    def share_before_run(kind: np.ndarray) -> pd.Series:
+        return pd.Series((kind.cumsum() + 1) / np.arange(2, len(kind) + 2)).mask(same).ffill()
+
+    repeats = share_before_run(repeated)
+    falls = share_before_run(np.diff(track.mm, prepend=0) < 0)
+    return ((falls > repeats) & (falls > 0.1) & (repeats**run_length < STUCK_CHANCE)).to_numpy()

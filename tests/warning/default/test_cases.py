@@ -1,0 +1,155 @@
+"""Small records on which a warning is easily wrong, each read as a user's would be."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from slopecast import read_record
+from slopecast.warning.status import present_status
+
+DAYS = np.arange(230)
+SURGE = np.r_[200 + 0.2 * np.arange(200), 240 + np.cumsum([36, 48, 60, 72, 84])]
+
+
+def status(ground, freq="D", noise=1.0, time=None, **keys):
+    ground = pd.DataFrame(ground if isinstance(ground, dict) else {"displacement_mm": ground})
+    errors = np.random.default_rng(0).normal(size=ground.shape) * np.reshape(noise, (-1, 1))
+    time = pd.date_range("2020", periods=len(ground), freq=freq) if time is None else time
+    return present_status(read_record((ground + errors).round(2).set_axis(time), **keys))
+
+
+def levels(found):
+    return found.warnings["level"].astype(float)
+
+
+def test_uneven_movement_is_not_learned_as_noise():
+    found = status(np.random.default_rng(1).gamma(2, 10, 200).cumsum())
+    assert (levels(found) >= 2).all()
+
+
+def test_irregular_surveys_keep_their_dates():
+    days = np.random.default_rng(1).integers(8, 60, 50).cumsum()
+    found = status(10.0 * days, time=pd.Timestamp("2015") + pd.to_timedelta(days, "D"))
+    assert found.level >= 1
+    assert found.velocity_mm_per_day == pytest.approx(10, rel=0.02)
+
+
+def test_a_snow_season_does_not_hide_the_next_slide():
+    days = np.arange(1600) / 4
+    snow = np.interp(days, [90, 120, 160, 170], [0, 100, 100, 0])
+    assert (levels(status(1000 + snow + 30 * (days - 380).clip(0), "6h"))[-72:] >= 2).all()
+
+
+@pytest.mark.parametrize(("step_mm", "noise"), [(100, 1), (210, 0)], ids=["jerks", "repeated"])
+def test_weekly_steps_are_one_unbroken_alarm(step_mm, noise):
+    found = status(500.0 + step_mm * ((DAYS[:160] - 93).clip(0) // 7), noise=noise)
+    assert (levels(found)["2020-04-17":] >= 1).all()
+
+
+def test_the_extra_readings_of_a_crisis_count():
+    time = pd.date_range("2020", periods=200).append(
+        pd.date_range("2020-07-18 01:00", periods=20, freq="h")
+    )
+    found = status(np.r_[0.05 * np.arange(200), 10 + 15 * np.arange(1, 21)], time=time)
+    assert (found.level, found.time) == (3, time[-1])
+    assert found.velocity_mm_per_day == pytest.approx(360, rel=0.3)
+
+
+def test_a_large_step_waits_for_the_next_reading_and_then_stands_until_the_slope_rests():
+    ground = 500.0 * (DAYS >= 200)
+    unconfirmed, confirmed = status(ground[:201]), status(ground[:204])
+    assert (unconfirmed.level, unconfirmed.condition) == (None, "unconfirmed step")
+    assert (unconfirmed.last_level, round(unconfirmed.latest_step_mm, -1)) == (0, 500)
+    assert confirmed.level >= 1 and "mm forward in one step" in confirmed.reason
+    assert status(ground).level == 0
+    assert status(ground[:204], offsets=["2020-07-19"]).level == 0
+
+
+def test_a_step_between_surveys_is_movement_at_once():
+    assert status(150.0 * (np.arange(31) >= 30), "MS").level >= 1
+
+
+@pytest.mark.parametrize(("column", "named"), [("up_mm", "down"), ("east_mm", "west")])
+def test_movement_in_another_direction_is_named(column, named):
+    ground = {"north_mm": 1.5 * DAYS.clip(max=200), "east_mm": 0.0 * DAYS, "up_mm": 0.0 * DAYS}
+    found = status(ground | {column: -50.0 * (DAYS - 200).clip(0)})
+    assert found.level >= 2 and named in found.reason
+    assert found.velocity_mm_per_day == pytest.approx(50, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("after", "noise", "named"),
+    [(0, 0.1, "lost"), (0, 0, "lost"), (600, 0, "stuck"), (560, 0.1, "travel")],
+)
+def test_level_3_stands_when_the_sensor_fails(after, noise, named):
+    ground = np.r_[SURGE, np.full(7, after)]
+    found = status(ground, noise=np.r_[np.full(len(SURGE), 0.1), np.full(7, noise)])
+    assert (levels(found)[-6:] == 3).all() and levels(found)[-8:].min() >= 2
+    assert named in found.condition and found.velocity_mm_per_day is None
+
+
+def test_a_lost_sensor_is_trusted_again_once_its_repair_is_declared():
+    ground = np.r_[SURGE, np.zeros(20), np.full(30, 3.0)]
+    assert status(ground, noise=0.1).level == 3
+    assert status(ground, noise=0.1, offsets=["2020-08-13"]).level == 0
+
+
+def test_level_3_stands_through_silence_until_the_sites_end():
+    readings = pd.Series(SURGE, pd.date_range("2020", periods=len(SURGE)), name="displacement_mm")
+    silent = present_status(read_record(readings), as_of="2021-01-01")
+    assert (silent.level, silent.condition) == (3, "sensor silent")
+    retired = present_status(read_record(readings, end="2020-09"), as_of="2021-01-01")
+    assert (retired.level, retired.condition, retired.last_level) == (None, "retired", 3)
+
+
+@pytest.mark.parametrize(("freq", "step_mm"), [("h", 5 / 24), ("D", 15), ("D", 100), ("D", 900)])
+def test_sliding_the_other_way_is_not_calm_and_is_not_cleaned_away(freq, step_mm):
+    ground = 5000 - step_mm * (np.arange(600) - 400).clip(0)
+    found = status(ground, freq, sign=1)
+    assert levels(found)[-150:].isna().all() and found.condition == "moving backwards"
+    assert found.record.displacement.iloc[-1] == pytest.approx(ground[-1], abs=4)
+
+
+@pytest.mark.parametrize(("speed", "hours"), [(40, 120), (20, 900), (70, 120)])
+def test_a_wrapped_phase_is_not_calm(speed, hours):
+    moved = speed / 24 * (np.arange(240 + hours) - 240).clip(0)
+    assert status((moved + 4.4) % 8.8 - 4.4, "h", 0.2).level != 0
+
+
+def test_steady_creep_between_surveys_is_calm():
+    assert (levels(status(9.0 * np.arange(48), "MS")) == 0).all()
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("fault", [[200, 200, 100], [200, 200, 200, 130, 60], [200] * 5 + [90] * 4])
+def test_a_wrong_fix_that_recovers_in_steps_leaves_nothing(fault, sign):
+    ground = np.full(160, 1000.0)
+    ground[120 : 120 + len(fault)] += sign * np.array(fault)
+    found = status(ground, sign=1)
+    assert levels(found).max() <= 1 and found.level == 0
+    assert found.record.displacement.iloc[-1] == pytest.approx(1000, abs=4)
+
+
+def test_a_slide_just_after_a_restart_is_kept_whole():
+    ground = np.r_[np.full(120, 1000.0), np.full(4, 800), 800 + 100 * np.arange(1, 9)]
+    found = status(ground, sign=1)
+    assert found.level == 3
+    assert found.record.displacement.iloc[-1] == pytest.approx(1800, abs=5)
+
+
+@pytest.mark.parametrize("exponent", [1.5, 2, 2.5])
+def test_the_range_holds_a_failure_whatever_the_exponent(exponent):
+    left = 200 - np.arange(200 * 24 - 23) / 24
+    speed = 2 * (60 / left.clip(max=60)) ** (1 / (exponent - 1))
+    found = status(np.cumsum(speed)[::24] / 24, noise=0.3)
+    assert (found.level, found.trend, found.fastest_on_record) == (3, "accelerating", True)
+    assert found.acceleration.earliest < pd.Timestamp("2020-07-19") < found.acceleration.latest
+    assert found.velocity_mm_per_day == pytest.approx(found.latest_step_mm, rel=0.1)
+
+
+def test_a_failure_seen_in_noisy_images_is_warned_of():
+    days = np.random.default_rng(2).integers(3, 20, 90).cumsum()
+    left = days[-1] + 5 - days
+    time = pd.Timestamp("2018") + pd.to_timedelta(days, "D")
+    found = status(2500 * np.log(400 / left.clip(max=400)), noise=300, time=time, sign=1)
+    assert (levels(found)[time[-5] :].dropna() >= 1).all() and found.level >= 2
