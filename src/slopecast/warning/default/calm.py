@@ -20,6 +20,8 @@ NET_DAYS, NET_READINGS = 2.0, 7
 SURVEY_NET_DAYS = 10.0
 NOISE_GROWTH = 5.0
 """Readings that scatter this many times as much as usual come from a sensor in trouble."""
+USUAL_READINGS = 600
+"""The usual scatter is that of these many, so a lasting change is accepted in time."""
 RECENT_READINGS = 36
 ONE_SIDED_SHARE = 0.7
 """Of the recent steps. Noise gives as many each way, and this share once in 20,000 times."""
@@ -106,7 +108,7 @@ def _check_scatter(findings: Findings, track: Track, limit: float) -> None:
         "sensor wrapping",
     )
     lately = track.recent_noise
-    usual = np.fmax(scatter(track.days, track.mm, len(track)), track.resolution / 2)
+    usual = np.fmax(scatter(track.days, track.mm, USUAL_READINGS), track.resolution / 2)
     usual = before(usual, RECENT_READINGS // 3)
     findings.not_calm(
         (lately > NOISE_GROWTH * usual) & (lately > NOTICED_MM / 4),
