@@ -12,10 +12,18 @@ from slopecast.errors import SlopecastError, TooShort, naming
 from slopecast.records.clean.assemble import assemble
 from slopecast.records.clean.interval import spell_interval
 from slopecast.records.clean.plans import planned_level, planned_rain, timeline_ahead
+from slopecast.records.clean.union import union
 from slopecast.records.clock import Clock
 from slopecast.records.io.columns import driver_column
 from slopecast.records.io.sources import Sources
-from slopecast.records.io.stations import apart, read_driver, read_movement, stations
+from slopecast.records.io.stations import (
+    CHOOSING_KEYS,
+    apart,
+    choices,
+    chosen_stations,
+    read_driver,
+    read_movement,
+)
 from slopecast.records.io.table import Table
 from slopecast.records.record import Record
 from slopecast.records.repairs import Repairs
@@ -68,16 +76,18 @@ def read_records(path: Source, **site_keys: Any) -> dict[str, Record]:
     path
         As for `read_record`, with a column for each station or a column that names each row's.
     **site_keys
-        Site keys that hold for all of the stations.
+        Site keys that hold for all of the stations. `station` and `displacement_column` may be
+        lists of those to take.
 
     Returns
     -------
     Each station's `Record`, by its name. A station without a single reading is left out, with a
     warning that names it.
     """
-    site, sources = _site_and_sources(path, site_keys)
+    keys = {key: value for key, value in site_keys.items() if key not in CHOOSING_KEYS}
+    site, sources = _site_and_sources(path, keys)
     records = {}
-    for name, selection in stations(site, sources).items():
+    for name, selection in chosen_stations(site, choices(site_keys), sources).items():
         label = " ".join(filter(None, [site.label, name])) or None
         try:
             record, _ = infer(site.model_copy(update=selection | {"label": label}), sources)
@@ -91,9 +101,11 @@ def read_records(path: Source, **site_keys: Any) -> dict[str, Record]:
 def infer(site: Site, sources: Sources | None = None) -> tuple[Record, dict[str, Any]]:
     """A measured site's record, and the keys that would read it with nothing left to infer."""
     repairs, sources = Repairs(), sources or Sources()
-    movement = read_movement(site, sources, repairs)
+    movement = union(read_movement(site, sources, repairs), repairs)
     rain, level = (
-        read_driver(driver, site, sources, repairs) if apart(driver, site) else movement
+        union(read_driver(driver, site, sources, repairs), repairs)
+        if apart(driver, site)
+        else movement
         for driver in DRIVERS
     )
     return assemble(movement, rain, level, site, repairs)
@@ -118,10 +130,10 @@ def read_scenario(record: Record, horizon: int, path: str | PathLike, **keys: An
     on_sheet = site.model_copy(update={"rain_sheet": table.sheet, "level_sheet": table.sheet})
     timeline, ahead, plan = timeline_ahead(record, horizon), slice(1, horizon + 1), {}
     for driver in drivers:
-        export = read_driver(driver, on_sheet, sources, Repairs())
+        export = union(read_driver(driver, on_sheet, sources, Repairs()), Repairs())
         with naming(str(path)):
             if driver == "rain":
-                plan["rain_mm"] = planned_rain(record, timeline, export, site)[ahead]
+                plan["rain_mm"] = planned_rain(record, timeline, export)[ahead]
             else:
                 plan["level_m"] = planned_level(record, timeline, export)[ahead]
     scenario = pd.DataFrame(plan, timeline.time[ahead])

@@ -110,6 +110,16 @@ def test_every_public_series_loads(field_data, slug):
     assert not has_gauge or record.readings["rain_mm"].count() > 0.75 * len(record.time)
 
 
+def test_the_public_series_without_a_site(field_data):
+    for path in sorted(field_data.glob("stable_gnss/*_0.mom")):
+        assert read_record(path, unit="mm").displacement.count() > 2000
+    point = read_record(field_data / "badui" / "ascending.csv", station=1619)
+    assert len(point.observations) == 105
+    with pytest.raises(SlopecastError, match="--displacement-column"):
+        read_record(field_data / "qili" / "qili.xlsx")
+    assert PUBLIC["load"]("qili").displacement.iloc[-1] == 71.26
+
+
 def test_cleveland_water_years(field_data):
     years = PUBLIC["load"]("cleveland-e2b").displacement.resample("YE-SEP").last().diff() / 10
     assert years[years.index.year.isin([2005, 2006, 2011])].tolist() == pytest.approx(

@@ -12,7 +12,7 @@ from slopecast import SlopecastError, read_record
 from slopecast.records.io import table
 
 PLAIN = "time,displacement_mm,rain_mm\n2021-03-13,1.5,0\n2021-03-14,2.5,7\n2021-03-15,4,1\n"
-CHINESE = PLAIN.replace("time,displacement_mm,rain_mm", "时间,累计位移（mm）,降雨量")
+CHINESE = PLAIN.replace("time,displacement_mm,rain_mm", "时间,累计位移（mm）,降雨量（mm）")
 TOA5 = (
     '"TOA5","12","CR1000","345","CR1000.Std.16","CPU:slide.CR1","678","Daily"\n'
     '"TIMESTAMP","RECORD","BattV_Min","Ext_Avg","Rain_Tot"\n"TS","RN","Volts","cm","mm"\n'
@@ -67,6 +67,10 @@ FORMS = {
     "trailing commas": PLAIN.replace("0\n", "0,\n").replace("7\n", "7,wet\n"),
     **{name: CHINESE.encode(name) for name in ("gbk", "utf-8", "utf-8-sig", "utf-16")},
     "TOA5": TOA5,
+    "NUL in the header": PLAIN.replace("rain", "ra\0in"),
+    "undated first rows": PLAIN.replace("\n", "\n,,0\n,0.1,0\n", 1),
+    "commented header": "# " + PLAIN.replace(",", " "),
+    "Spanish": PLAIN.replace("rain_mm", "Precipitación (mm)").encode("cp1252"),
     "xlsx": workbook(notes=[["Read me"]], data=[["Title"], [], *ROWS]),
     "xlsx with a sheet of rain": workbook(rain=[row[::2] for row in ROWS], data=ROWS),
     "xls": old_workbook(ROWS),

@@ -12,6 +12,11 @@ def _column(text: str) -> str | bool:
 
 _FLAG_FORMS: dict[str, dict[str, Any]] = {
     "time_column": {"action": "append"},
+    "rain_time_column": {"action": "append", "metavar": "COLUMN"},
+    "level_time_column": {"action": "append", "metavar": "COLUMN"},
+    "station": {"action": "append"},
+    "displacement_column": {"action": "append", "metavar": "COLUMN"},
+    "same_zero": {"action": argparse.BooleanOptionalAction},
     "missing": {"action": "append", "metavar": "NUMBER"},
     "increments": {"action": argparse.BooleanOptionalAction},
     "sign": {"type": int},

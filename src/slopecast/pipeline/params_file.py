@@ -32,7 +32,7 @@ def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) 
         for name in simulated:
             del params["sites"][name]
         for name, keys in sites.items():
-            _set(params["sites"].setdefault(name, CommentedMap()), keys)
+            set_keys(params["sites"].setdefault(name, CommentedMap()), keys)
     for listing in NEEDED_KEYS:
         listed = params.setdefault(listing, CommentedSeq())
         with closing_comment_kept(params, listing):
@@ -47,7 +47,8 @@ def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) 
     return text.getvalue()
 
 
-def _set(site: CommentedMap, keys: dict[str, Any]) -> None:
+def set_keys(site: CommentedMap, keys: dict[str, Any]) -> None:
+    """Make a site hold exactly `keys`. Those that are unchanged keep their form and comments."""
     with closing_comment_kept(site):
         for key in set(site) - set(keys):
             del site[key]
@@ -57,8 +58,14 @@ def _set(site: CommentedMap, keys: dict[str, Any]) -> None:
 
 
 def _on_one_line(value: Any) -> Any:
+    if isinstance(value, dict):
+        mapping = CommentedMap({key: _on_one_line(inner) for key, inner in value.items()})
+        mapping.fa.set_flow_style()
+        return mapping
     if not isinstance(value, list):
         return value
+    if any(isinstance(item, dict) for item in value):  # a line for each file
+        return CommentedSeq(map(_on_one_line, value))
     flow = CommentedSeq(map(_on_one_line, value))
     flow.fa.set_flow_style()
     return flow

@@ -30,26 +30,26 @@ def repair_counts(record: Record) -> pd.DataFrame:
 
 def net_movement(record: Record) -> float:
     """The millimetres from the first reading to the last, spikes aside."""
-    known = record.displacement.mask(record.spikes).dropna()
-    return float(known.iloc[-1] - known.iloc[0])
+    known = _without_spikes(record)
+    return float(known[-1] - known[0])
 
 
 def sustained_movement(record: Record) -> float:
     """The net movement in mm less its three largest steps, which may be offsets."""
-    steps = record.displacement.mask(record.spikes).dropna().diff()
-    return float(steps.sum() - steps.nlargest(3).clip(lower=0).sum())
+    steps = np.sort(np.diff(_without_spikes(record)))
+    return float(steps.sum() - steps[-3:].clip(min=0).sum())
 
 
-def outgrew_interval(record: Record) -> bool:
-    """Whether the latest readings come far more often than the grid, and earlier ones did not."""
-    merged = record.repairs.query("kind == 'merged' and column == 'displacement_mm'")
-    latest = merged.loc[merged["time"] >= record.time[-2:][0], "size"]
-    return latest.sum() >= 4 and len(merged) < 0.2 * record.displacement.count()
+def _without_spikes(record: Record) -> np.ndarray:
+    values = record.displacement.to_numpy()
+    values = values if record.repairs.empty else values[~record.spikes.to_numpy()]
+    return values[~np.isnan(values)]
 
 
 def moves_backwards(record: Record) -> bool:
     """Whether the net movement is clearly up the slope, as a wrong sign or azimuth makes it."""
-    return net_movement(record) < -_clear_mm(record)
+    net = net_movement(record)
+    return net < 0 and -net > _clear_mm(record)
 
 
 def _clear_mm(record: Record) -> float:

@@ -3,14 +3,21 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+import numpy as np
+
 from slopecast.records import overview
 from slopecast.records.record import Record
-from slopecast.records.site import MOVEMENT_KEYS
+from slopecast.records.site import MOVEMENT_KEYS, each
 from slopecast.reporting.text import counted, duration, when
 
 Keys = Mapping[str, Any]
 
-_RAIN_KINDS = {"amounts": "amounts", "counter": "a running total", "events": "wet times only"}
+_RAIN_KINDS = {
+    "amounts": "amounts",
+    "counter": "a running total",
+    "events": "wet times only",
+    "tips": "tips, summed",
+}
 _ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
@@ -18,9 +25,10 @@ def account(
     heading: str, record: Record, inferred: Keys, written: Keys, lists: Collection[str]
 ) -> str:
     """Columns, units, interval, span, gaps and repairs, and the papers that will run."""
-    keys, measured = {**inferred, **written}, record.displacement.dropna().index
+    keys, measured = {**inferred, **written}, record.entries["displacement_mm"].dropna().index
     span = f"{when(record, measured[0])} to {when(record, measured[-1])}"
     lines = {
+        **_files(record, keys),
         "time": _time(keys),
         "displacement": _displacement(keys),
         "direction": _direction(record, keys, written),
@@ -41,6 +49,18 @@ def account(
         lines["warning"] = f"paper 2; {splits}"
     rows = [f"  {topic:<13}{text}" for topic, text in lines.items()]
     return "\n".join([f"{heading}: {record.label!r}", *rows])
+
+
+def _files(record: Record, keys: Keys) -> dict[str, str]:
+    """Where several exports were joined, how many, and each zero that was moved."""
+    count, notes = len(each(keys["file"])), []
+    if count > 1:
+        notes.append(f"{count} joined; where they overlap, the one added later stands")
+    log = record.repairs
+    for row in np.flatnonzero(log["kind"].to_numpy() == "shift"):
+        size, time = log["size"][row], when(record, log["time"][row])
+        notes.append(f"zero shift of {size:+,.1f} mm from {time} removed")
+    return {"files": "; ".join(notes)} if notes else {}
 
 
 def _time(keys: Keys) -> str:
@@ -91,7 +111,8 @@ def _rain(record: Record, keys: Keys) -> str:
 def _level(record: Record, keys: Keys) -> str:
     if "level_m" not in record.readings:
         return "none (--level-column takes a reservoir level or a piezometer)"
-    return f"{keys['level_column']!r} in {keys['level_unit']}; {_known(record, 'level_m')}"
+    form = ", as depth to water" if keys.get("level_kind") == "depth" else ""
+    return f"{keys['level_column']!r} in {keys['level_unit']}{form}; {_known(record, 'level_m')}"
 
 
 def _known(record: Record, column: str) -> str:
@@ -99,16 +120,18 @@ def _known(record: Record, column: str) -> str:
 
 
 def _gaps(record: Record) -> str:
-    gaps = overview.gaps(record)
-    if gaps.empty:
+    if not record.displacement.hasnans:
         return "none"
+    gaps = overview.gaps(record)
     longest = gaps.loc[gaps["rows"].idxmax()]
     length = duration(longest["rows"] * record.interval)
     return f"{len(gaps):,}; the longest is {length}, from {when(record, longest['first'])}"
 
 
 def _repairs(record: Record) -> str:
+    if record.repairs.empty:
+        return "none"
     counts = overview.repair_counts(record)
-    each = counts["kind"] + " " + counts["count"].map("{:,}".format).astype(str)
-    columns = each.groupby(counts["column"]).agg(", ".join).items() if len(counts) else ()
-    return "; ".join(f"{column.split('_')[0]}: {kinds}" for column, kinds in columns) or "none"
+    kinds = counts["kind"] + " " + counts["count"].map("{:,}".format).astype(str)
+    columns = kinds.groupby(counts["column"]).agg(", ".join).items()
+    return "; ".join(f"{column.split('_')[0]}: {listed}" for column, listed in columns)

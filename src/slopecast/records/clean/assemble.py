@@ -13,7 +13,7 @@ from slopecast.records.clean.timeline import StationTimeline
 from slopecast.records.export import Export
 from slopecast.records.record import Record, last_in_each_row
 from slopecast.records.repairs import Repairs
-from slopecast.records.site import Site, each
+from slopecast.records.site import DRIVERS, Site, each, setting
 
 
 def assemble(
@@ -38,10 +38,11 @@ def assemble(
     gauge_interval = timeline.interval
     if "rain_column" in rain.values:
         with naming(each(site.rain_file or file)[-1]):
-            readings["rain_mm"], gauge_interval, kind = rain_on_grid(timeline, rain, site, repairs)
+            readings["rain_mm"], gauge_interval, kind = rain_on_grid(timeline, rain, repairs)
         keys |= {"rain_kind": kind, "rain_interval": spell_interval(gauge_interval)}
     if "level_column" in level.values:
         readings["level_m"] = level_on_grid(timeline, level)
+    _check_drivers(readings, site)
 
     repairs.note_spikes(readings["displacement_mm"])
     last = max(timeline.time[-1], timeline.values.index[-1])
@@ -55,3 +56,15 @@ def assemble(
         retired_at=timeline.clock.span(None, site.end).stop,
     )
     return record, {key: value for key, value in keys.items() if value is not None}
+
+
+def _check_drivers(readings: pd.DataFrame, site: Site) -> None:
+    """A file of rain or levels that yields nothing cannot be what the user meant."""
+    for driver, column in DRIVERS.items():
+        files = each(getattr(site, f"{driver}_file"))
+        if files and column in readings and not readings[column].count():
+            hint = f"; if it lists wet times only, say events or tips with {setting('rain_kind')}"
+            raise SlopecastError(
+                f"{files[-1]}: has no {driver} for any whole interval from {readings.index[0]} "
+                f"to {readings.index[-1]}{hint if driver == 'rain' else ''}"
+            )

@@ -7,13 +7,12 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.records.clean.direction import sliding_direction
-from slopecast.records.clean.interval import FIRST_STEPS
+from slopecast.records.clean.increments import are_increments
 from slopecast.records.clean.restarts import remove_restarts
 from slopecast.records.clean.timeline import StationTimeline
-from slopecast.records.export import Export
 from slopecast.records.record import COMPONENTS
 from slopecast.records.repairs import Repairs
-from slopecast.records.site import COMPONENT_KEYS, MOVEMENT_KEYS, Site, setting
+from slopecast.records.site import COMPONENT_KEYS, MOVEMENT_KEYS, Site
 
 COLUMN = "displacement_mm"
 UNKNOWN_AZIMUTH = 90.0
@@ -27,13 +26,13 @@ def clean_displacement(
     timeline: StationTimeline, site: Site, repairs: Repairs
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """`Record.logbook`, and the keys inferred on the way: `increments`, and `sign` or `azimuth`."""
-    sensor = timeline.values[[key for key in MOVEMENT_KEYS if key in timeline.values]]
+    keys_of_sensor = [key for key in MOVEMENT_KEYS if key in timeline.values]
+    only_sensor = keys_of_sensor == list(timeline.values)
+    sensor = timeline.values if only_sensor else timeline.values[keys_of_sensor]
     if site.plunge and "up_column" not in sensor:
         raise SlopecastError("a plunge needs north, east and up components")
-    increments = site.increments
-    if increments is None:
-        increments = _are_increments(sensor, timeline.export)
-    measured = sensor[timeline.sensor].notna().all(axis="columns").to_numpy()
+    increments = are_increments(sensor, timeline.export)
+    measured = timeline.measured
     kept = _outside_exclusions(measured, timeline, site, repairs)
     taken = (sensor.cumsum() if increments else sensor)[kept]
     rows = timeline.time[timeline.rows[kept]]
@@ -41,38 +40,25 @@ def clean_displacement(
     declared = [
         (taken.index.searchsorted(timeline.clock.moment(at)), mm) for at, mm in site.offsets
     ]
+    in_file = {taken.index.searchsorted(time) for time in timeline.export.steps}
+    declared += [(reading, None) for reading in in_file - {reading for reading, _ in declared}]
     offsets = sorted((x for x in declared if 0 < x[0] < len(taken)), key=lambda offset: offset[0])
     by_reading = Repairs()
     if increments:  # the movement of a missing increment is lost
         following = np.unique(taken.index.searchsorted(sensor.index[~measured]))
         by_reading.note(taken.index[following[following < len(taken)]], COLUMN, "restart")
     along, keys = _downslope(taken, offsets, site, by_reading)
+    if "north_column" in taken and not timeline.export.from_installation:
+        along = along - along.iloc[0]
 
-    logbook = _components(taken, offsets)
-    logbook.insert(0, COLUMN, along)
-    logbook = logbook.assign(row=rows, restart=taken.index.isin(by_reading.times("restart")))
+    columns = {COLUMN: along.to_numpy()}
+    if "north_column" in taken:
+        columns |= {name: x.to_numpy() for name, x in _components(taken, offsets).items()}
+    restarts = np.isin(taken.index.to_numpy(), by_reading.times("restart"))
+    logbook = pd.DataFrame(columns | {"row": rows, "restart": restarts}, taken.index.rename("time"))
     _note_filing(taken.index, timeline.rows[kept], timeline, repairs)
     repairs.adopt(by_reading, logbook["row"])
-    return logbook.rename_axis("time"), keys | {"increments": increments or None}
-
-
-def _are_increments(sensor: pd.DataFrame, export: Export) -> bool:
-    """The header says so. Bursts that keep falling back to near zero cast doubt on a silent one."""
-    key = sensor.columns[0]
-    if export.wording[key] == "increments":
-        return True
-    early = sensor[key].dropna().iloc[:FIRST_STEPS]
-    early *= np.sign(early.sum())
-    silent = export.wording[key] is None and export.keys[key] != COLUMN
-    bursts = early.mean() > 1.3 * early.median() and early.quantile(0.9) > 10
-    one_sided = early.quantile(0.05) > -0.1 * early.quantile(0.95)
-    falls_back = early.diff().abs().sum() > early.sum() / 2
-    if silent and len(early) >= 24 and bursts and one_sided and falls_back:
-        raise SlopecastError(
-            f"{export.keys[key]!r} looks like movement per interval, not a running total; "
-            f"say which with {setting('increments')} or --no-increments"
-        )
-    return False
+    return logbook, keys | {"increments": increments or None}
 
 
 def _outside_exclusions(
@@ -120,8 +106,7 @@ def _downslope(
     along = remove_restarts(along, declared, repairs)
     for reading, size in offsets:
         along = _without_offset(along, reading, size and size * sign, repairs)
-    zero = 0.0 if one_axis else along.iloc[0]
-    return along - zero + 0.0, keys  # adding 0.0 turns -0.0 into 0.0
+    return along + 0.0, keys  # adding 0.0 turns -0.0 into 0.0
 
 
 def _azimuth(taken: pd.DataFrame, declared: np.ndarray, site: Site) -> float | None:

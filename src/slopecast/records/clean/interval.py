@@ -60,34 +60,42 @@ def spell_interval(interval: pd.Timedelta) -> str:
     return f"{count:g} {name}{'' if count == 1 else 's'}"
 
 
-def telling_times(values: pd.Series | pd.DataFrame) -> pd.DatetimeIndex:
-    """The times that show how often values come: their own, or the rows' if they are too few."""
-    own = values.dropna().index
-    return values.index if len(own) <= 8 and len(values) <= 3 * len(own) else own
+def telling_times(times: pd.DatetimeIndex, filled: np.ndarray | pd.Series) -> pd.DatetimeIndex:
+    """The times that show how often values come: the `filled` ones, or all if those are too few."""
+    own = times[filled]
+    return times if len(own) <= 8 and len(times) <= 3 * len(own) else own
 
 
 def regular_interval(times: pd.DatetimeIndex) -> pd.Timedelta | None:
     """The shortest common step, where nearly all are multiples of it; or calendar months."""
     steps = _first_steps(times)
-    if steps.empty:
+    if not len(steps):
         return None
     if steps.min() >= 28 * DAY:
-        return _nearest_usual(steps.quantile(0.25, interpolation="lower"))
-    counts = steps.value_counts()
-    step = counts.index[counts >= max(len(steps) / 10, min(counts.max(), 3))].min()
-    fits = pd.notna(step) and (steps % step == pd.Timedelta(0)).mean() >= 0.8
+        return _nearest_usual(pd.Timedelta(np.sort(steps)[(len(steps) - 1) // 4]))
+    sizes, counts = np.unique(steps, return_counts=True)
+    common = sizes[counts >= max(len(steps) / 10, min(counts.max(), 3))]
+    if not len(common):
+        return None
+    step = pd.Timedelta(common[0])
+    fits = np.mean(steps % common[0] == np.timedelta64(0, "us")) >= 0.8
     return step if fits and step < 28 * DAY and _fits_the_calendar(step) else None
 
 
 def infer_interval(times: pd.DatetimeIndex) -> pd.Timedelta:
     """The regular interval, or the usual one nearest to the median step; for one time, a day."""
+    if regular := regular_interval(times):
+        return regular
     steps = _first_steps(times)
-    return regular_interval(times) or (DAY if steps.empty else _nearest_usual(steps.median()))
+    return _nearest_usual(pd.Timedelta(np.median(steps))) if len(steps) else DAY
 
 
-def _first_steps(times: pd.DatetimeIndex) -> pd.Series:
-    steps = times[: FIRST_STEPS + 1].unique().to_series().diff().dropna()
-    return steps.dt.round("s") if steps.median() > 30 * SECOND and steps.min() > SECOND else steps
+def _first_steps(times: pd.DatetimeIndex) -> np.ndarray:
+    """Workbooks blur milliseconds, so steps of minutes or more are rounded to the second."""
+    steps = np.diff(np.unique(times.to_numpy()[: FIRST_STEPS + 1]))
+    if len(steps) and np.median(steps) > 30 * SECOND and steps.min() > SECOND:
+        return (steps + np.timedelta64(500, "ms")).astype("timedelta64[s]").astype(steps.dtype)
+    return steps
 
 
 def _nearest_usual(step: pd.Timedelta) -> pd.Timedelta:

@@ -8,7 +8,6 @@ from slopecast.records.clean.timeline import Timeline
 from slopecast.records.export import Export
 from slopecast.records.record import Record
 from slopecast.records.repairs import Repairs
-from slopecast.records.site import Site
 from slopecast.series.calendar import DAY, MONTH
 
 
@@ -32,9 +31,9 @@ def planned_level(record: Record, timeline: Timeline, export: Export) -> np.ndar
     return knots.reindex(rows).interpolate("index", limit_area="inside").to_numpy()
 
 
-def planned_rain(record: Record, timeline: Timeline, export: Export, site: Site) -> np.ndarray:
+def planned_rain(record: Record, timeline: Timeline, export: Export) -> np.ndarray:
     """Each amount of rain, summed into the grid's rows or spread over them."""
-    totals, every, _ = rain_on_grid(timeline, export, site, Repairs())
+    totals, every, _ = rain_on_grid(timeline, export, Repairs())
     if every <= (record.rain_interval or record.interval):
         return totals
     rows = record.steps(every)  # the reader files a slower total once it is over

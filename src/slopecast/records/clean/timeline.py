@@ -10,7 +10,7 @@ from slopecast.errors import TooShort
 from slopecast.records.clean.grid import Grid, check_span
 from slopecast.records.clean.interval import infer_interval, parse_interval, telling_times
 from slopecast.records.clock import Clock
-from slopecast.records.export import Export
+from slopecast.records.export import Export, to_utc
 from slopecast.records.site import MOVEMENT_KEYS, Site
 from slopecast.series.calendar import DAY
 
@@ -40,7 +40,7 @@ class Timeline:
             return export.local()[key]
         if export.ahead is not None:
             return export.values[key]
-        times = _to_utc(export.values.index, self.ahead)
+        times = to_utc(export.values.index, self.ahead)
         return export.values[key].set_axis(times).sort_index(kind="stable")
 
     def rows_of(self, times: pd.DatetimeIndex, export: Export) -> np.ndarray:
@@ -51,7 +51,7 @@ class Timeline:
         """The rows of times that are given by a file's own clock."""
         if self.ahead is None:
             return self.grid.rows(times)
-        return self.grid.rows(_to_utc(times, self.ahead if export.ahead is None else export.ahead))
+        return self.grid.rows(to_utc(times, self.ahead if export.ahead is None else export.ahead))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +63,12 @@ class StationTimeline(Timeline):
 
     export: Export
     clock: Clock
-    sensor: list[str]
-    """The columns that together make one reading of displacement."""
     values: pd.DataFrame
     """The export's values by the grid's clock, for the grid's span."""
     rows: np.ndarray
     """The row of each of `values`."""
+    measured: np.ndarray
+    """Which of `values` hold a reading."""
 
     @classmethod
     def of(cls, export: Export, site: Site) -> Self:
@@ -77,23 +77,26 @@ class StationTimeline(Timeline):
         span = clock.span(site.start, site.end)
         needed = [key for key in MOVEMENT_KEYS if key != "up_column" or site.plunge]
         sensor = [key for key in needed if key in export.values]
+        places = [list(export.values).index(key) for key in sensor]
 
-        def from_first_reading(values: pd.DataFrame) -> pd.DataFrame:
-            within = values.loc[span]
-            measured = within[sensor].notna().all(axis="columns").to_numpy()
+        def from_first_reading(values: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+            within = values if span == slice(None) else values.loc[span]
+            measured = ~np.isnan(within.to_numpy()[:, places]).any(axis=1)
             if not measured.any():
                 where = "" if span == slice(None) else " between `start` and `end`"
                 raise TooShort(f"{export.keys[sensor[0]]!r} has no readings{where}")
-            return within.iloc[measured.argmax() :]
+            return within.iloc[measured.argmax() :], measured[measured.argmax() :]
 
+        values, measured = from_first_reading(export.values)
         if site.interval is None:
-            interval = infer_interval(telling_times(from_first_reading(export.values)[sensor]))
+            interval = infer_interval(telling_times(values.index, measured))
         else:
             interval = parse_interval(site.interval)
         ahead = export.ahead if interval < DAY else None
-        values = from_first_reading(export.local() if ahead is None else export.values)
+        if ahead is None and export.ahead is not None:
+            values, measured = from_first_reading(export.local())
         check_span(values.index, interval, elapsed=clock.elapsed)
-        grid = Grid.starting(values[sensor].dropna().index, interval)
+        grid = Grid.starting(values.index[measured], interval)
         rows = grid.rows_of_readings(values.index)
         time = grid.index(rows[-1] + 1)
         return cls(
@@ -103,9 +106,9 @@ class StationTimeline(Timeline):
             ahead,
             export=export,
             clock=clock,
-            sensor=sensor,
             values=values,
             rows=rows,
+            measured=measured,
         )
 
     def holds(self, export: Export) -> bool:
@@ -121,10 +124,3 @@ class StationTimeline(Timeline):
         if self.holds(export):
             return self.rows[self.values.index.searchsorted(times)]
         return super().rows_of(times, export)
-
-
-def _to_utc(local_times: pd.DatetimeIndex, ahead: pd.Series) -> pd.DatetimeIndex:
-    """Take from each local time the lead on UTC that the clock last had."""
-    known_at = np.maximum.accumulate(ahead.index.to_numpy() + ahead.to_numpy())
-    latest = (known_at.searchsorted(local_times, "right") - 1).clip(0)
-    return local_times - ahead.to_numpy()[latest]

@@ -12,12 +12,12 @@ from slopecast.records.site import setting
 
 STAMP = "datetime64[us]"
 
-_MONTH_NAME = (
+MONTH_NAME = (
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 )
 DATE = re.compile(
     r"\d{1,4}([-/.])\d\d?\1\d|^\d{4}[-/]\d\d?$|^\d\d?[-/]\d{4}$|\d ?年 ?\d|^\d{8}[T ]\d|"
-    rf"\b{_MONTH_NAME}[-. /,']*\d|\d{_MONTH_NAME}\d",
+    rf"\b{MONTH_NAME}[-. /,']*\d|\d{MONTH_NAME}\d",
     re.IGNORECASE,
 )
 """Found in any text that is a date and cannot be a number."""
@@ -85,7 +85,7 @@ def _date(text: str, order: str | None) -> datetime | None:
             return datetime.strptime(" ".join(numbers.group(1, 3, 4)), pattern)
         if MONTH_AND_YEAR.fullmatch(text):
             return datetime.strptime(text, "%m.%Y")
-        if short := re.fullmatch(rf"{_MONTH_NAME}[-/ ']+(\d\d)", text, re.IGNORECASE):
+        if short := re.fullmatch(rf"{MONTH_NAME}[-/ ']+(\d\d)", text, re.IGNORECASE):
             return datetime.strptime(short[1] + short[2], "%b%y")
         if re.fullmatch(r"\d{4}([-/.])(1[3-9]|[2-9]\d)\1.*", text):
             return None  # dateutil would swap day and month to make it fit

@@ -8,11 +8,13 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.records.io import vocabulary
-from slopecast.records.io.table import Table
-from slopecast.records.site import Site, setting
+from slopecast.records.io.table import Table, once_per_table
+from slopecast.records.io.units import spelled_unit
+from slopecast.records.site import setting
 
 _SIGNED_CODES = np.array([999, 999.9, 999.99, 6999, 7999, 9999, 9999.9, 9999.99, 99999, 999999])
-CODES = np.r_[_SIGNED_CODES, -_SIGNED_CODES, -99, -99.9, -99.99, 32766, 32767, -32767, -32768]
+_INTEGER_LIMITS = [32766, 32767, -32767, -32768, 2**31 - 1, 1 - 2**31, -(2**31)]
+CODES = np.r_[_SIGNED_CODES, -_SIGNED_CODES, -99, -99.9, -99.99, _INTEGER_LIMITS]
 """What loggers and weather services write for no reading."""
 LARGEST = 1e15
 
@@ -26,14 +28,17 @@ _TRACE = ("t", "tr", "trace", "微量")
 _BLANK = re.compile(r"[-–—/.*?]*|n/?a|nan|null|none|nd|missing|缺测?|无")
 
 
-def read_numbers(table: Table, column: str, site: Site) -> tuple[pd.Series, pd.Series, str | None]:
+@once_per_table
+def read_numbers(
+    table: Table, column: str, decimal: str | None
+) -> tuple[pd.Series, pd.Series, str | None]:
     """A column's numbers, which of its filled cells hold none, and a unit typed beside them."""
     cells = table.cells[column]
     if cells.dtype.kind in "fi":
         values, filled, unit = cells.astype(float), cells.notna(), None
     else:
         codes, distinct = pd.factorize(cells)
-        parsed, unit = _parse(table, column, list(distinct), site)
+        parsed, unit = _parse(table, column, list(distinct), decimal)
         values = pd.Series(np.append(parsed, np.nan)[codes], cells.index)
         blank = [isinstance(x, str) and bool(_BLANK.fullmatch(_plain(x))) for x in distinct]
         filled = pd.Series(~np.append(blank, True).astype(bool)[codes], cells.index)
@@ -49,13 +54,15 @@ def _plain(cell: str) -> str:
     return re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell).lower()).replace("−", "-")
 
 
-def _parse(table: Table, column: str, cells: list, site: Site) -> tuple[list[float], str | None]:
+def _parse(
+    table: Table, column: str, cells: list, decimal: str | None
+) -> tuple[list[float], str | None]:
     typed = {cell: _TYPED.fullmatch(_plain(cell)) for cell in cells if isinstance(cell, str)}
     found = [parts for parts in typed.values() if parts]
-    units = {vocabulary.spelled_unit(suffix) for suffix in {parts[6] for parts in found}} - {None}
+    units = {spelled_unit(suffix) for suffix in {parts[6] for parts in found}} - {None}
     if len(units) > 1:
         raise SlopecastError(f"{column!r} mixes the units {' and '.join(sorted(map(str, units)))}")
-    mark = site.decimal or _decimal_mark(table, column, [parts[3] for parts in found])
+    mark = decimal or _decimal_mark(table, column, [parts[3] for parts in found])
     stored = {cell: cell for cell in cells if type(cell) in (int, float)}
     read = stored | {cell: _number(parts, mark) for cell, parts in typed.items()}
     if vocabulary.role(column) == "rain":
@@ -73,11 +80,8 @@ def _decimal_mark(table: Table, column: str, digits: list[str]) -> str:
     doubtful = next(filter(_EITHER_MARK.fullmatch, digits), None)
     if doubtful is None:
         return "point"
-    others = [_plain(cell).lstrip("-") for name in table.cells for cell in table.sample(name)]
-    for evidence in (digits, others):
-        marks = {found[0] for found in map(_marks_of, evidence) if len(found) == 1}
-        if len(marks) == 1:
-            return marks.pop()
+    if mark := _only_mark(digits) or _mark_of_table(table):
+        return mark
     if not any("," in x or (x.isdigit() and len(x) == 3) for x in digits):
         return "point"
     raise SlopecastError(
@@ -86,8 +90,18 @@ def _decimal_mark(table: Table, column: str, digits: list[str]) -> str:
     )
 
 
+def _only_mark(numbers: list[str]) -> str | None:
+    marks = {found[0] for found in map(_marks_of, numbers) if len(found) == 1}
+    return marks.pop() if len(marks) == 1 else None
+
+
+@once_per_table
+def _mark_of_table(table: Table) -> str | None:
+    return _only_mark([_plain(x).lstrip("-") for name in table.units for x in table.sample(name)])
+
+
 def _number(parts: re.Match | None, mark: str) -> float:
-    if not parts or (parts[6] and not vocabulary.spelled_unit(parts[6])):
+    if not parts or (parts[6] and not spelled_unit(parts[6])):
         return np.nan
     bracket, sign, digits, exponent, trailing_minus, _ = parts.groups("")
     if not (marks := _marks_of(digits)):
@@ -97,18 +111,19 @@ def _number(parts: re.Match | None, mark: str) -> float:
     return -size if bracket or trailing_minus or sign == "-" else size
 
 
-def missing_codes(values: pd.Series, declared: tuple[float, ...]) -> pd.Series:
+def missing_codes(numbers: np.ndarray, declared: tuple[float, ...]) -> np.ndarray:
     """Which values, in time order, stand for no reading.
 
     A usual code counts unless the readings before it were heading there.
 
-    >>> missing_codes(pd.Series([-995.0, -997, -999, -1001, -9999]), ()).tolist()
+    >>> missing_codes(np.array([-995.0, -997, -999, -1001, -9999]), ()).tolist()
     [False, False, False, False, True]
     """
-    suspect, known = values.isin(CODES), values.isin(declared)
+    suspect, known = np.isin(numbers, CODES), np.isin(numbers, declared)
     if suspect.any():
+        values = pd.Series(numbers)
         real = values[~suspect & ~known].dropna()
         reach = 3 * real.diff().abs().rolling(10, min_periods=1).max()
         before = pd.concat([real, reach], axis=1).reindex(values.index).ffill()
-        suspect &= ~((values - before.iloc[:, 0]).abs() <= before.iloc[:, 1])
+        suspect &= ~((values - before.iloc[:, 0]).abs() <= before.iloc[:, 1]).to_numpy()
     return suspect | known

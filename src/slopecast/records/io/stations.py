@@ -1,61 +1,92 @@
-"""From a file to one station's dated numbers, in millimetres and metres, sorted and unique."""
+"""Which stations a file holds, and each one's exports of displacement, rain and level."""
 
-import re
-from dataclasses import replace
+from collections.abc import Mapping
+from itertools import product
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from slopecast.errors import SlopecastError, naming
-from slopecast.records.export import Export, Wording
+from slopecast.records.export import Export
 from slopecast.records.io import columns, vocabulary
-from slopecast.records.io.numbers import missing_codes, read_numbers
+from slopecast.records.io.columns import Selection
+from slopecast.records.io.dated import dated_exports
 from slopecast.records.io.sources import Sources
 from slopecast.records.io.table import Table, listing
-from slopecast.records.io.timestamps import Stamps
+from slopecast.records.io.time_columns import time_columns
+from slopecast.records.io.timestamps import read_times
 from slopecast.records.repairs import Repairs
-from slopecast.records.site import DRIVERS, MOVEMENT_KEYS, Site, each, setting
+from slopecast.records.site import DRIVERS, MOVEMENT_KEYS, Site, setting
 
-MOST_UNDATED = 0.05
-MOST_CONFLICTS = 0.25
+CHOOSING_KEYS = ("station", "displacement_column")
+"""Where several stations are read at once, each of these may be a list."""
 
 
-def movement_table(file: str, site: Site, sources: Sources) -> Table:
-    """The table that holds displacement."""
+def movement_table(site: Site, sources: Sources) -> Table:
+    """The table that holds displacement, for a site of one file."""
+    named = [name for key in MOVEMENT_KEYS if (name := getattr(site, key))]
 
     def suits(table: Table) -> bool:
+        if named and not named[0].isdecimal():
+            return table.lookup(named[0]) is not None
         return bool(columns.sensors(table, Site()))
 
-    return sources.table(file, site.sheet, "sheet", suits)
+    return sources.table(str(site.file), site.sheet, "sheet", suits)
 
 
-def stations(site: Site, sources: Sources) -> dict[str, dict[str, str]]:
+def driver_table(driver: str, site: Site, sources: Sources) -> Table:
+    """The table that holds rain or level apart from displacement, for a site of one such file."""
+
+    def suits(table: Table) -> bool:
+        return any(vocabulary.role(name) in columns.DRIVER_ROLES[driver] for name in table.units)
+
+    file = getattr(site, f"{driver}_file") or site.file
+    return sources.table(file, getattr(site, f"{driver}_sheet"), f"{driver}_sheet", suits)
+
+
+def stations(site: Site, sources: Sources) -> dict[str, Selection]:
     """Every series of displacement in the site's newest file, as the keys that select it."""
-    file = each(site.file)[-1]
-    with naming(file):
-        return _stations(movement_table(file, site, sources), site)
+    site = site.by_file("file")[-1]
+    with naming(str(site.file)):
+        return _stations(movement_table(site, sources), site)
 
 
-def _stations(table: Table, site: Site) -> dict[str, dict[str, str]]:
-    columns.time_columns(table, site.time_column)
+def choices(keys: Mapping[str, Any]) -> list[Selection]:
+    """Each combination of the stations and columns that `keys` ask for.
+
+    >>> choices({"station": [1, 2], "unit": "mm"})
+    [{'station': '1'}, {'station': '2'}]
+    """
+    asked = {key: keys[key] for key in CHOOSING_KEYS if keys.get(key) is not None}
+    lists = [x if isinstance(x, list | tuple) else [x] for x in asked.values()]
+    return [dict(zip(asked, map(str, chosen), strict=True)) for chosen in product(*lists)]
+
+
+def chosen_stations(site: Site, chosen: list[Selection], sources: Sources) -> dict[str, Selection]:
+    """Like `stations`, for several choices. Where there are several columns, they name them."""
+    by_column = len({choice.get("displacement_column") for choice in chosen}) > 1
+    return {
+        f"{name} {keys['displacement_column']}".strip() if by_column else name: keys
+        for choice in chosen
+        for name, keys in stations(site.model_copy(update=choice), sources).items()
+    }
+
+
+def _stations(table: Table, site: Site) -> dict[str, Selection]:
+    time_columns(table, site.time_column, "time_column")
     sensors = columns.sensors(table, site)
-    called = [name for name in table.cells if vocabulary.role(name) == "displacement"]
-    if not sensors and called:
-        raise SlopecastError(f"{called[0]!r} holds no numbers")
     if not sensors:
-        raise SlopecastError(
-            f"no column of displacement among {listing(table.cells)}; "
-            f"name it with {setting('displacement_column')}"
-        )
+        raise SlopecastError(_why_no_sensor(table))
     if len(sensors) == 1:
-        sensors = {"": sensors.popitem()[1]}
+        sensors = {"": next(iter(sensors.values()))}
     if not (column := columns.station_column(table, site)):
-        if site.station:
-            raise SlopecastError(f"no column of stations; name it with {setting('station_column')}")
-        return sensors
-    names = list(columns.station_names(table, column).dropna().unique())
+        return _by_header(sensors, site.station) if site.station else dict(sensors)
+    names = columns.station_rows(table, column)
     if site.station and site.station not in names:
-        raise SlopecastError(f"no station {site.station!r} in {column!r}; it has {listing(names)}")
+        raise SlopecastError(
+            f"no station {site.station!r} in {column!r} for {setting('station')}; "
+            f"it has {listing(names)}"
+        )
     return {
         f"{name} {sensor}".strip(): {"station_column": column, "station": name, **keys}
         for name in ([site.station] if site.station else names)
@@ -63,15 +94,40 @@ def _stations(table: Table, site: Site) -> dict[str, dict[str, str]]:
     }
 
 
-def read_movement(site: Site, sources: Sources, repairs: Repairs) -> Export:
-    """Displacement, with the rain and level that stand beside it."""
-    return _joined([_movement(file, site, sources, repairs) for file in each(site.file)])
+def _by_header(sensors: dict[str, Selection], station: str) -> dict[str, Selection]:
+    """In a table with columns for each station, the one of that name."""
+    chosen = {x: keys for x, keys in sensors.items() if station in (x, columns.own_name(keys))}
+    if not chosen:
+        raise SlopecastError(
+            f"no column of stations holds {station!r}; name it with {setting('station_column')}"
+        )
+    return chosen
 
 
-def read_driver(driver: str, site: Site, sources: Sources, repairs: Repairs) -> Export:
-    """Rain or level from a file or sheet of its own."""
-    files = each(getattr(site, f"{driver}_file") or site.file)
-    return _joined([_driver(file, driver, site, sources, repairs) for file in files])
+def _why_no_sensor(table: Table) -> str:
+    if called := [name for name in table.units if vocabulary.role(name) == "displacement"]:
+        return f"{called[0]!r} holds no numbers"
+    if all(name.startswith("column ") for name in table.units):
+        return (
+            f"has no header line; give the number of its column with "
+            f"{setting('displacement_column')}, or with --north-column and --east-column"
+        )
+    return (
+        f"no column of displacement among {listing(table.units)}; "
+        f"name it with {setting('displacement_column')}"
+    )
+
+
+def read_movement(site: Site, sources: Sources, repairs: Repairs) -> list[Export]:
+    """Displacement, with the rain and level that stand beside it, from each of the site's files."""
+    return [x for part in site.by_file("file") for x in _movement(part, sources, repairs)]
+
+
+def read_driver(driver: str, site: Site, sources: Sources, repairs: Repairs) -> list[Export]:
+    """Rain or level from each file or sheet of its own."""
+    parts = site.by_file(f"{driver}_file") or site.by_file("file")
+    parts = [part for part in parts if apart(driver, part)] or parts
+    return [x for part in parts for x in _driver(driver, part, sources, repairs)]
 
 
 def apart(driver: str, site: Site) -> bool:
@@ -80,144 +136,49 @@ def apart(driver: str, site: Site) -> bool:
     return bool(elsewhere) and getattr(site, f"{driver}_column") is not False
 
 
-def _movement(file: str, site: Site, sources: Sources, repairs: Repairs) -> Export:
-    with naming(file):
-        table = movement_table(file, site, sources)
+def _movement(site: Site, sources: Sources, repairs: Repairs) -> list[Export]:
+    with naming(str(site.file)):
+        table = movement_table(site, sources)
         found = _stations(table, site)
+        keys: dict[str, Any] = dict(next(iter(found.values())))
         if len(found) > 1:
-            key = "station" if "station" in next(iter(found.values())) else "displacement_column"
-            raise SlopecastError(f"holds {listing(list(found))}; choose with {setting(key)}")
-        keys: dict[str, Any] = found.popitem()[1]
+            one_column = "displacement_column" in keys and (site.station or "station" not in keys)
+            key = "displacement_column" if one_column else "station"
+            raise SlopecastError(f"holds {listing(found)}; choose with {setting(key)}")
+        rows = None
         if "station" in keys:
-            rows = columns.station_names(table, keys["station_column"]) == keys["station"]
-            table = replace(table, cells=table.cells[rows])
+            rows = columns.station_rows(table, keys["station_column"])[keys["station"]]
         for driver in DRIVERS:
             if not apart(driver, site):
-                keys[f"{driver}_column"] = columns.driver_column(
-                    table, driver, site, own_file=False
-                )
-        keys |= {"sheet": table.sheet, "time_column": columns.time_columns(table, site.time_column)}
-        stamps = sources.times(table, keys["time_column"], site)
-        return _dated(table, stamps, keys["time_column"][0], keys, site, repairs)
+                column = columns.driver_column(table, driver, site, own_file=False)
+                keys[f"{driver}_column"] = column
+        time = time_columns(table, site.time_column, "time_column")
+        keys |= {"sheet": table.sheet, "time_column": time}
+        return dated_exports(table, rows, time, keys, site, repairs)
 
 
-def _driver(file: str, driver: str, site: Site, sources: Sources, repairs: Repairs) -> Export:
-    def suits(table: Table) -> bool:
-        return any(vocabulary.role(name) in columns.DRIVER_ROLES[driver] for name in table.cells)
-
-    with naming(file):
-        table = sources.table(file, getattr(site, f"{driver}_sheet"), f"{driver}_sheet", suits)
-        shared = site.time_column if set(site.time_column or ()) <= set(table.cells) else None
-        time = columns.time_columns(table, shared)
+def _driver(driver: str, site: Site, sources: Sources, repairs: Repairs) -> list[Export]:
+    with naming(getattr(site, f"{driver}_file") or site.file):
+        table = driver_table(driver, site, sources)
+        time_key = f"{driver}_time_column"
+        shared = site.time_column if set(site.time_column or ()) <= set(table.units) else None
+        time = time_columns(table, getattr(site, time_key) or shared, time_key)
         column = columns.driver_column(table, driver, site, own_file=True)
+        if column is None:
+            flag = setting(f"{driver}_column")
+            raise SlopecastError(f"holds only changes of {driver}; name its column with {flag}")
         keys = {f"{driver}_sheet": table.sheet, f"{driver}_column": column}
-        return _dated(table, sources.times(table, time, site), time[0], keys, site, repairs)
+        rows = _gauge_rows(table, driver, time, site)
+        return dated_exports(table, rows, time, keys, site, repairs)
 
 
-def _dated(
-    table: Table,
-    stamps: Stamps,
-    time_column: str,
-    keys: dict[str, Any],
-    site: Site,
-    repairs: Repairs,
-) -> Export:
-    wanted = [key for key in (*MOVEMENT_KEYS, "rain_column", "level_column") if keys.get(key)]
-    numbers = {key: read_numbers(table, keys[key], site) for key in wanted}
-    values = pd.DataFrame({key: numbers[key][0] for key in wanted})
-    ahead = None if stamps.ahead is None else stamps.ahead.ffill().bfill()
-    times = stamps.wall if ahead is None else stamps.wall - ahead
-    _note_undated(table, time_column, stamps, values, repairs)
-    for key in wanted:
-        repairs.note(times[numbers[key][1]].dropna(), reading_column(key), "unreadable")
-    values = _in_order(values, times.dropna(), site, repairs)
-    keys = keys | {"time_unit": stamps.time_unit, "date_order": stamps.date_order}
-    for key in wanted:
-        name, unit_key = keys[key], _unit_key(key)
-        stated = numbers[key][2] or table.units[name]
-        unit = _unit(name, unit_key, getattr(site, unit_key), stated, values[key])
-        keys[unit_key] = unit if keys.get(unit_key, unit) == unit else None
-        values[key] *= vocabulary.MILLIMETRES[unit.removesuffix("/h")] / (
-            1e3 if "level" in key else 1
-        )
-    if ahead is not None:
-        ahead = ahead.groupby(times).last().reindex(values.index)
-    return Export(values, ahead, keys, {key: _wording(keys[key]) for key in wanted})
-
-
-def _wording(header: str) -> Wording:
-    if vocabulary.says_total(header):
-        return "total"
-    return "increments" if vocabulary.says_increments(header) else None
-
-
-def reading_column(key: str) -> str:
-    """The column of `readings` that the column named by a site key ends up in."""
-    return DRIVERS.get(key.removesuffix("_column"), "displacement_mm")
-
-
-def _unit_key(key: str) -> str:
-    return "unit" if key in MOVEMENT_KEYS else key.replace("column", "unit")
-
-
-def _note_undated(
-    table: Table, column: str, stamps: Stamps, values: pd.DataFrame, repairs: Repairs
-) -> None:
-    """Rows of totals and notes have no time. Many such rows mean that the times were misread."""
-    undated = stamps.wall.isna() & values.notna().any(axis="columns")
-    if undated.sum() > max(3, MOST_UNDATED * len(values)) or stamps.wall.isna().all():
-        line = undated.idxmax()
-        cell = table.cells.at[line, column]
-        shown = "an empty cell" if pd.isna(cell) else repr(str(cell)[:40])
-        raise SlopecastError(f"line {line}: {shown} in {column!r} gives no valid time")
-    repairs.note(stamps.wall.ffill().bfill()[undated], "time", "undated")
-
-
-def _in_order(values: pd.DataFrame, times: pd.Series, site: Site, repairs: Repairs) -> pd.DataFrame:
-    """One row for each time, oldest first, with missing-value codes removed."""
-    steps = times.diff()
-    repairs.note(times[steps < pd.Timedelta(0)], "time", "unsorted")
-    values = values.loc[times.index].set_axis(pd.DatetimeIndex(times)).sort_index(kind="stable")
-    for key in values:
-        coded = missing_codes(values[key].reset_index(drop=True), site.missing).to_numpy()
-        repairs.note(
-            values.index[coded], reading_column(key), "missing code", values[key][coded].to_numpy()
-        )
-        values[key] = values[key].mask(coded)
-    if values.index.is_unique:
-        return values
-    repairs.note(values.index[values.index.duplicated()], "time", "duplicate")
-    differing = values.iloc[:, 0].groupby(level=0).nunique() > 1
-    if differing.sum() > max(2, MOST_CONFLICTS * len(differing)):
-        raise SlopecastError(
-            f"{differing.sum():,} times, from {differing.idxmax()}, each have several readings; "
-            f"name the stations with {setting('station_column')} or the clock with "
-            f"{setting('time_column')}"
-        )
-    return values.groupby(level=0).last()
-
-
-def _unit(column: str, key: str, given: str | None, stated: str | None, values: pd.Series) -> str:
-    """The site's unit, the file's, or the only one that the header and the values allow."""
-    allowed = {"unit": ("um", "in", "ft"), "rain_unit": ("in", "mm/h"), "level_unit": ("ft", "kPa")}
-    if given or stated in ("0.1mm", "mm", "cm", "m", *allowed[key]):
-        return str(given or stated)
-    if key == "rain_unit" and (stated or "").startswith("mm/"):
-        return "mm"  # a day's or a month's total
-    if not stated or stated in vocabulary.SECONDS:
-        if key == "rain_unit" and (values.max() > 40 or re.search("[雨降]", column)):
-            return "mm"  # 40 inches of rain is not a reading
-        if key == "level_unit" and vocabulary.role(column) == "level":
-            return "m"
-    raise SlopecastError(f"the unit of {column!r} is not stated; give it with {setting(key)}")
-
-
-def _joined(exports: list[Export]) -> Export:
-    """Successive exports as one. Where they overlap, the newer stands."""
-    if len(exports) == 1:
-        return exports[0]
-    values = pd.concat(export.values for export in exports).groupby(level=0).last()
-    zoned = [export.ahead for export in exports if export.ahead is not None]
-    ahead = pd.concat(zoned).groupby(level=0).last().reindex(values.index) if zoned else None
-    ahead = None if ahead is None else ahead.ffill().bfill()
-    return replace(exports[-1], values=values, ahead=ahead)
+def _gauge_rows(table: Table, driver: str, time: tuple[str, ...], site: Site) -> np.ndarray | None:
+    """The rows of one gauge or well, where a table has several that report at the same times."""
+    key = f"{driver}_station"
+    wanted, column = getattr(site, key), columns.column_of_names(table)
+    gauges = columns.station_rows(table, column) if column else {}
+    if wanted in gauges:
+        return gauges[wanted]
+    if wanted or (len(gauges) > 1 and read_times(table, time, site).wall.duplicated().mean() > 0.1):
+        raise SlopecastError(f"holds {listing(gauges) or 'no names'}; choose with {setting(key)}")
+    return None

@@ -2,24 +2,24 @@
 
 import re
 import unicodedata
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
 
 from slopecast.records.io import vocabulary
 from slopecast.records.io.header_rows import cell_text
-
-ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "CET": 1, "CEST": 2, "EET": 2}
-ZONE_HOURS |= {"EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
-ZONE_HOURS |= {"EST": -5, "EDT": -4, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+from slopecast.records.io.zones import ZONE_HOURS
 
 CLOCK = re.compile(
     r"T?(?P<half>[上下]午)? ?(?P<hour>\d\d?)(:(?P<minute>\d\d?)(:(?P<second>\d\d?([.,]\d+)?))?|"
-    r"(?= ?[AP]M\b))( ?(?P<meridiem>[AP])\.?M\b\.?)?( ?(?P<zone>Z|[A-Z]{3,4})\b)?"
+    r"(?= ?[AP]M\b))( ?(?P<meridiem>[AP])\.?M\b\.?)?( ?(?P<zone>Z|[A-Z]{3,5})\b)?"
     r"( ?(?P<sign>[-+])(?P<ahead>\d\d?)(:?(?P<ahead_minutes>\d\d))?$)?",
     re.IGNORECASE,
 )
+
+_SERIAL_ONE = ("1900-01-01", "1904-01-02")
+"""A workbook holds 24:00 as the number 1, which it shows as the first day of its calendar."""
 
 
 def date_and_clock(text: str) -> tuple[str, str]:
@@ -53,6 +53,13 @@ def read_clocks(
     return since, ahead if ahead.notna().any() else None
 
 
+def unknown_zone(texts: list[str]) -> str | None:
+    """The first abbreviation beside a clock that names no zone, or several, as CST does."""
+    clocks = filter(None, map(CLOCK.fullmatch, texts))
+    zones = (clock["zone"] for clock in clocks if clock["zone"] and not clock["sign"])
+    return next((x for x in zones if x.isupper() and x not in ZONE_HOURS and x != "HRS"), None)
+
+
 def _clock(text: str) -> tuple[float, float]:
     """Seconds since midnight, and seconds ahead of UTC. No clock at all is midnight."""
     clock = CLOCK.fullmatch(text)
@@ -71,6 +78,8 @@ def _clock(text: str) -> tuple[float, float]:
 
 def clock_text(cell: object, column: str) -> str:
     """A clock as text, from a workbook's time, an hour, HHMM, HHMMSS or a fraction of a day."""
+    if isinstance(cell, datetime) and cell.date().isoformat() in _SERIAL_ONE:
+        return "24:00"
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60}:{seconds}"

@@ -2,9 +2,9 @@
 
 import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from zoneinfo import ZoneInfo
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -13,14 +13,20 @@ from dateutil import parser
 from slopecast.errors import SlopecastError
 from slopecast.records.io import vocabulary
 from slopecast.records.io.dates import DATE, MONTH_AND_YEAR, STAMP, read_dates
-from slopecast.records.io.header_rows import is_value
+from slopecast.records.io.header_rows import cell_text, is_value
 from slopecast.records.io.numbers import read_numbers
-from slopecast.records.io.table import Table
-from slopecast.records.io.time_of_day import clock_text, date_and_clock, read_clocks
+from slopecast.records.io.table import Table, once_per_table
+from slopecast.records.io.time_of_day import clock_text, date_and_clock, read_clocks, unknown_zone
+from slopecast.records.io.units import SECONDS
+from slopecast.records.io.years import years_and_months
+from slopecast.records.io.zones import lead_on_utc, named_zone, site_zone, stated_zone
 from slopecast.records.site import Site, setting
 
-_COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+_COMPACT = {6: "%Y%m", 7: "%Y%j", 8: "%Y%m%d"}
+_COMPACT |= {10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _SERIAL_DAYS = (21916, 55000)  # 1960 to 2050, as a spreadsheet counts
+DAY_OF_YEAR = r"doy|yday|jday|julian( day)?|day of (the )?year|day|年积日|日序"
+"""The header of the column that follows the year's, where there is none for the month."""
 _PARTS = ("year", "month", "day", "hour", "minute", "second")
 
 
@@ -35,10 +41,42 @@ class Stamps:
     time_unit: str | None = None
     """Set where the file counts elapsed time."""
     date_order: str | None = None
+    unknown_zone: str | None = None
+    """An abbreviation that the file states, and that only the site's zone can settle."""
+
+    def rows(self, places: np.ndarray) -> Self:
+        """The times of some rows, by their places in the table."""
+        ahead = None if self.ahead is None else self.ahead.iloc[places]
+        return replace(self, wall=self.wall.iloc[places], ahead=ahead)
 
 
 def read_times(table: Table, columns: tuple[str, ...], site: Site) -> Stamps:
     """The times in one column, in a date and a clock column, or in year, month and so on."""
+    return _zoned_times(table, columns, _Keys(site.time_unit, site.date_order, site.decimal))
+
+
+class _Keys(NamedTuple):
+    time_unit: str | None
+    date_order: str | None
+    decimal: str | None
+
+
+@once_per_table
+def _zoned_times(table: Table, columns: tuple[str, ...], site: _Keys) -> Stamps:
+    stamps = _times(table, columns, site)
+    if stamps.time_unit:
+        return stamps
+    zones = stated_zone(table, columns)
+    for text, rows in () if zones is None else zones.groupby(zones):
+        if zone := named_zone(str(text)):
+            ahead = lead_on_utc(stamps.wall[rows.index], zone)
+            stamps = _with_lead(stamps, ahead.reindex(stamps.wall.index))
+        else:
+            stamps = replace(stamps, unknown_zone=str(text))
+    return stamps
+
+
+def _times(table: Table, columns: tuple[str, ...], site: _Keys) -> Stamps:
     first, *rest = columns
     sample = table.sample(first)
     if not sample:
@@ -46,15 +84,24 @@ def read_times(table: Table, columns: tuple[str, ...], site: Site) -> Stamps:
     dated = sum(map(bool, map(DATE.search, sample))) > len(sample) / 2
     dated |= all(map(MONTH_AND_YEAR.fullmatch, sample))
     if not rest:
-        stamps = _spelled(table.cells[first], site) if dated else _counted(table, first, site)
-    elif not dated and re.fullmatch(r"\d{4}(\.0)?年?", sample[0]):
-        stamps = _assembled(table.cells[list(columns)])
-    else:
-        stamps = _joined(read_times(table, (first,), site), table, rest[0])
-    return _in_zone(stamps, site.time_zone) if site.time_zone and not stamps.time_unit else stamps
+        return _spelled(table.cells[first], site) if dated else _counted(table, first, site)
+    if dated or not re.fullmatch(r"\d{4}(\.0)?年?", sample[0]):
+        return _joined(_times(table, (first,), site), table, rest[0])
+    if not re.fullmatch(DAY_OF_YEAR, vocabulary.words(rest[0])):
+        return _assembled(table.cells[list(columns)])
+    year, day = (read_numbers(table, name, site.decimal)[0] for name in columns[:2])
+    days = Stamps(_day_of_year(year.ffill(), day))
+    return _joined(days, table, rest[1]) if rest[1:] else days
 
 
-def _spelled(cells: pd.Series, site: Site) -> Stamps:
+def _day_of_year(year: pd.Series, day: pd.Series) -> pd.Series:
+    """Day 1 is 1 January, and a fraction is the time of day."""
+    first = pd.to_datetime(year.astype("Int64").astype(str), format="%Y", errors="coerce")
+    times = first.astype(STAMP) + pd.to_timedelta(((day - 1) * 86400).round(), unit="s")
+    return times.where(times.dt.year == year).astype(STAMP)
+
+
+def _spelled(cells: pd.Series, site: _Keys) -> Stamps:
     if cells.dtype.kind == "M":  # a frame's own times
         wall = cells.dt.tz_localize(None).astype(STAMP)
         return Stamps(wall, wall - cells.dt.tz_convert(None) if cells.dt.tz else None)
@@ -69,7 +116,7 @@ def _spelled(cells: pd.Series, site: Site) -> Stamps:
         clock_codes[row] = clocks.setdefault(clock, len(clocks))
     days, order = read_dates(list(dates), site.date_order)
     since_midnight, ahead = read_clocks(list(clocks), clock_codes, cells.index)
-    return Stamps(days[date_codes] + since_midnight, ahead, date_order=order)
+    return Stamps(days[date_codes] + since_midnight, ahead, None, order, unknown_zone(list(clocks)))
 
 
 def _iso(cells: pd.Series) -> Stamps | None:
@@ -91,9 +138,13 @@ def _joined(days: Stamps, table: Table, column: str) -> Stamps:
     """Dates with their clock column. A date written once holds for the rows below it."""
     codes, cells = pd.factorize(table.cells[column], use_na_sentinel=False)
     texts = [clock_text(cell, column) for cell in cells]
+    if any(re.fullmatch(r"0\.\d+", cell_text(cell)) for cell in cells):  # fractions of a day
+        texts = [
+            "24:00" if cell_text(cell) == "1" else x for cell, x in zip(cells, texts, strict=True)
+        ]
     since, ahead = read_clocks(texts, codes, table.cells.index)
     wall = days.wall.fillna(days.wall.ffill().where(table.cells[column].notna()))
-    return Stamps(wall.dt.normalize() + since, ahead, date_order=days.date_order)
+    return Stamps(wall.dt.normalize() + since, ahead, None, days.date_order, unknown_zone(texts))
 
 
 def _assembled(cells: pd.DataFrame) -> Stamps:
@@ -108,19 +159,21 @@ def _assembled(cells: pd.DataFrame) -> Stamps:
     return Stamps(pd.to_datetime(parts, errors="coerce").astype(STAMP).reindex(cells.index))
 
 
-def _counted(table: Table, column: str, site: Site) -> Stamps:
+def _counted(table: Table, column: str, site: _Keys) -> Stamps:
     """Times from numbers: dates where their size shows it, or else elapsed time."""
     if not any(map(is_value, table.sample(column))):
         raise SlopecastError(f"{column!r} holds no dates; choose with {setting('time_column')}")
-    numbers = read_numbers(table, column, site)[0]
+    numbers = read_numbers(table, column, site.decimal)[0]
+    if re.search(r"\bmjd\b|modified julian", vocabulary.words(column)):
+        return Stamps(modified_julian(numbers))
     if not site.time_unit and (stamps := _compact(numbers) or _unix(numbers)):
         return stamps
     unit = site.time_unit or table.units[column]
-    if unit not in vocabulary.SECONDS:
+    if unit not in SECONDS:
         if numbers.quantile([0.02, 0.98]).between(*_SERIAL_DAYS).all():
-            return Stamps(_after("1899-12-30", (numbers * 86400).round()))
+            return Stamps(_after(table.serial_zero, (numbers * 86400).round()))
         if numbers.dropna().between(1950, 2100).all():
-            return Stamps(_years(numbers, table.cells[column]))
+            return Stamps(years_and_months(numbers, table.cells[column]))
         unit = "s"
         if not {"time", "displacement mm"} <= set(
             map(vocabulary.words, table.cells)
@@ -129,7 +182,12 @@ def _counted(table: Table, column: str, site: Site) -> Stamps:
                 f"{column!r} holds numbers, not dates; if they are elapsed time, "
                 f"say s, min, h or d with {setting('time_unit')}"
             )
-    return Stamps(_after("1970", numbers * vocabulary.SECONDS[unit]), time_unit=unit)
+    return Stamps(_after("1970", numbers * SECONDS[unit]), time_unit=unit)
+
+
+def modified_julian(days: pd.Series) -> pd.Series:
+    """Times from Modified Julian Dates, which count days from 17 November 1858."""
+    return _after("1858-11-17", (days * 86400).round())
 
 
 def _compact(numbers: pd.Series) -> Stamps | None:
@@ -156,31 +214,17 @@ def _after(origin: str, seconds: pd.Series) -> pd.Series:
     return pd.Series(times, seconds.index)
 
 
-def _years(numbers: pd.Series, cells: pd.Series) -> pd.Series:
-    """Years with a decimal fraction, or with the month after a point, as in 2007.10."""
-    year = (numbers // 1).astype("Int64").astype(str)
-    typed = cells.astype(str).str.extract(r"\.(\d+)")[0].fillna("01")
-    if typed.str.len().max() > 2:
-        first = pd.to_datetime(year, format="%Y", errors="coerce").astype(STAMP)
-        days = numbers % 1 * (365 + first.dt.is_leap_year)
-        return first + pd.to_timedelta((days * 24).round(), unit="h").astype("timedelta64[us]")
-    if typed.str.startswith("0").any() or (typed.eq("11").any() and not typed.eq("10").any()):
-        typed = typed.str.ljust(2, "0")  # a spreadsheet drops October's zero
-    return pd.to_datetime(year + "-" + typed, format="%Y-%m", errors="coerce").astype(STAMP)
-
-
-def _in_zone(stamps: Stamps, name: str) -> Stamps:
-    """Give zoneless times their zone. Of an hour that occurs twice, summer time comes first."""
-    try:
-        zone = ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
+def in_zone(stamps: Stamps, name: str | None) -> Stamps:
+    """Give one station's zoneless times the site's zone, where it has one."""
+    if stamps.unknown_zone and not name:
         raise SlopecastError(
-            f"{setting('time_zone')}: {name!r} is no zone; write it like Asia/Shanghai"
-        ) from None
-    wall = stamps.wall
-    newest_first = wall.diff().median() < timedelta()
-    summer = ~wall.duplicated(keep="last" if newest_first else "first").to_numpy()
-    local = wall.dt.tz_localize(zone, ambiguous=summer, nonexistent=timedelta(hours=1))
-    ahead = wall - local.dt.tz_convert(None)
-    ahead = ahead if stamps.ahead is None else stamps.ahead.fillna(ahead)
-    return Stamps(wall, ahead, date_order=stamps.date_order)
+            f"the zone {stamps.unknown_zone!r} is unknown or names several; "
+            f"give it like Asia/Shanghai with {setting('time_zone')}"
+        )
+    if not name or stamps.time_unit:
+        return stamps
+    return _with_lead(stamps, lead_on_utc(stamps.wall, site_zone(name)))
+
+
+def _with_lead(stamps: Stamps, ahead: pd.Series) -> Stamps:
+    return replace(stamps, ahead=ahead if stamps.ahead is None else stamps.ahead.fillna(ahead))

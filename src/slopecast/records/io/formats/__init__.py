@@ -1,0 +1,1 @@
+"""Formats whose makers fix what the file itself does not say. One module for each."""
