@@ -7,6 +7,7 @@ from pathlib import Path
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
 from slopecast.pipeline import template
+from slopecast.pipeline.upgrade.guesses import keep_readings
 from slopecast.pipeline.upgrade.notebooks import merge_notebook
 from slopecast.pipeline.upgrade.yaml_files import merge_stages, with_new_settings
 
@@ -21,7 +22,7 @@ def upgrade(root: Path) -> list[str]:
         return []
     if (root / template.OWN_CODE).is_dir():
         raise SlopecastError("this study has its own copy of the code; update it with git instead")
-    done = [*_add_settings(root), *_add_lines(root)]
+    done = [*_add_settings(root), *_add_lines(root), *keep_readings(root)]
     for name, new in template.stock_files(template.FOLLOWING_FILES).items():
         done += _follow(root, name, new)
     if old_results := list(root.glob("data/interim/*/*.pkl")):
