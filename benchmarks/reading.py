@@ -1,5 +1,6 @@
-"""CPU time and peak memory to read one year, and ten, of one-minute readings."""
+"""CPU time to read one year, and ten, of one-minute readings, and to add many stations."""
 
+import os
 import resource
 import tempfile
 import time
@@ -9,7 +10,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from slopecast import read_record
+from slopecast import read_record, read_records
+from slopecast.commands.add import add
+from slopecast.commands.init import init
+from slopecast.pipeline.study import Study
 
 
 def write(path: Path, years: int) -> None:
@@ -34,6 +38,24 @@ def measure(path: Path) -> str:
     return f"{rows:,} rows, {size:.0f} MB: {seconds:.1f} s of CPU, {added / 1e3:.0f} MB of memory"
 
 
+def add_stations(folder: Path, count: int) -> str:
+    """Add a table of that many stations and 1,000 days to a new study."""
+    rng, days = np.random.default_rng(0), pd.date_range("2020", periods=1000, name="Date")
+    moved = np.outer(range(1000), rng.random(count)) + rng.normal(size=(1000, count))
+    names = [f"P{n} displacement (mm)" for n in range(count)]
+    pd.DataFrame(moved.round(2), days, names).to_csv(folder / "stations.csv")
+    study, seconds = Study(init(folder / f"study-{count}")), time.process_time()
+    add(folder / "stations.csv", study=study)
+    return f"add, {count} stations: {time.process_time() - seconds:.1f} s of CPU"
+
+
+def read_points(path: Path) -> str:
+    """Read every point of an InSAR table."""
+    seconds = time.process_time()
+    count = len(read_records(path))
+    return f"read_records, {count:,} points: {time.process_time() - seconds:.1f} s of CPU"
+
+
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -42,3 +64,7 @@ if __name__ == "__main__":
         for years in (1, 10):
             fresh.submit(write, Path(folder, "slope.csv"), years).result()
             print(fresh.submit(measure, Path(folder, "slope.csv")).result())
+        for count in (50, 200):
+            print(add_stations(Path(folder), count))
+    if (points := Path(os.environ.get("SLOPECAST_DATA", ""), "badui", "ascending.csv")).exists():
+        print(read_points(points))

@@ -108,4 +108,6 @@ tp07:
   file: tp07/displacement.xlsx
   displacement_column: TP07
   unit: mm
+  rain_file: tp07/rainfall.xlsx
+  rain_column: Rainfall(mm)
   sign: 1
