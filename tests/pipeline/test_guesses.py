@@ -63,6 +63,12 @@ def test_a_misread_unit_is_corrected_and_named(upgraded):
     assert readings["rain_mm"].sum() == pytest.approx(RAIN.sum() / 10) and "CHANGED" in said
 
 
+def test_a_zone_that_was_ignored_is_honoured_and_named(upgraded):
+    hours = pd.date_range("2021", periods=60, freq="h", name="Time (UTC+8)")
+    readings, said = upgraded({"a.csv": pd.DataFrame({"Disp (mm)": MOVED}, hours)}, file="a.csv")
+    assert readings.index[0] == pd.Timestamp("2020-12-31 16:00") and "CHANGED" in said
+
+
 def test_a_site_that_cannot_be_read_is_named_and_left(tmp_path):
     (tmp_path / "params.yaml").write_text(text := "sites:\n  a: {file: gone.csv}  # mine\n")
     assert "site a CANNOT BE READ" in next(keep_readings(tmp_path))

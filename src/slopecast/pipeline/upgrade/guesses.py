@@ -16,9 +16,10 @@ from slopecast.pipeline.template import study_format
 from slopecast.reading import infer
 from slopecast.records.io import vocabulary
 from slopecast.records.io.sources import Sources
-from slopecast.records.io.stations import stations
+from slopecast.records.io.stations import driver_table, movement_table, stations
+from slopecast.records.io.zones import stated_zone
 from slopecast.records.record import Record
-from slopecast.records.site import MOVEMENT_KEYS, Site, asked_key
+from slopecast.records.site import DRIVERS, MOVEMENT_KEYS, Site, asked_key, each
 
 FORMER_ANSWERS = {
     "rain_unit": "mm",
@@ -33,6 +34,8 @@ _FORMER_UNITS = {
     "level_unit": ("m", "cm", "ft", "kPa"),
 }
 """The units that format 1 could not mistake."""
+_NEW_ZONE = re.compile(r":\d\d (?!UTC|GMT|[CEW]ES?T|[EMP][SD]T|JST|AE[SD]T|NZ[SD]T)[A-Z]{3,4}\b")
+"""An abbreviation beside a clock that format 1 did not know."""
 _COLUMN_KEYS = ("time_column", *MOVEMENT_KEYS)
 
 
@@ -93,7 +96,7 @@ def _kept(old: Keys, root: Path, sources: Sources) -> tuple[Keys, list[str]]:
         as_before = infer(site(keys | {"rain_unit": "mm"}), sources)[0]
         keys |= {} if _same_rain(as_before, record) else {"rain_unit": "mm"}
         inferred["rain_unit"] = "mm"
-    return keys, notes + list(_corrections(keys, inferred))
+    return keys, [*notes, *_corrections(keys, inferred), *_newly_understood(site(keys), sources)]
 
 
 def _corrections(keys: Keys, inferred: dict[str, Any]) -> Iterator[str]:
@@ -106,6 +109,20 @@ def _corrections(keys: Keys, inferred: dict[str, Any]) -> Iterator[str]:
     header = inferred.get("displacement_column", "")
     if keys.get("increments") and vocabulary.wording(header) in ("either", "plain") and header:
         yield f"{header!r} is summed; if it is a running total already, set increments: false"
+
+
+def _newly_understood(site: Site, sources: Sources) -> Iterator[str]:
+    """The files with codes, flags, stamps or zones that format 1 passed over."""
+    tables = {part.file: movement_table(part, sources) for part in site.by_file("file")}
+    for driver in DRIVERS:
+        for part in site.by_file(f"{driver}_file"):
+            tables[getattr(part, f"{driver}_file")] = driver_table(driver, part, sources)
+    for file, table in tables.items():
+        has_own_stamps = table.closing_stamps and file not in each(site.file)
+        has_zone = stated_zone(table, tuple(table.units)) is not None
+        first_rows = " ".join(cell for row in table.head for cell in row)
+        if table.keys or has_own_stamps or has_zone or _NEW_ZONE.search(first_rows):
+            yield f"{Path(str(file)).name} is read as its maker means it; values MAY HAVE CHANGED"
 
 
 def _was_summed(site: Site, sources: Sources) -> bool:
