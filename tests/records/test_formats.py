@@ -142,6 +142,12 @@ def test_a_row_for_each_point(tmp_path, header, prefix, keys):
     assert records["P2"].time.equals(DAYS)
 
 
+def test_a_noisy_point_is_not_taken_for_increments(read):
+    dates = pd.date_range("2021", periods=30, freq="12D").strftime("%Y%m%d")
+    spiky = ",".join("30" if n % 5 == 4 else "1" for n in range(30))
+    assert read(lines(f"pid,{','.join(dates)}", f"P1,{spiky}"), sign=1).displacement.max() == 30
+
+
 def test_columns_without_a_header_are_named_by_number(read):
     text = lines(f"{p};{p + 0.003 * n};{0.004 * n};{x}" for n, x in enumerate(DAYS) for p in (1, 2))
     with pytest.raises(SlopecastError, match=r"no header.*--displacement-column"):

@@ -24,7 +24,7 @@ def suited(record: Record) -> dict[str, dict[str, Any]]:
         }
     if record.interval <= DAY and len(times) >= 10 * SHORTEST_WINDOW:
         train_until = _at_share(record, times, 0.7)
-        window = suited_size(record.until(train_until))
+        window = suited_size(Record(record.readings.loc[: record.moment(train_until)]))
         lists["warning_sites"] = {"train_until": train_until, "window": window}
     return lists
 

@@ -116,8 +116,8 @@ def _numbers(
 ) -> np.ndarray:
     """A column's numbers, without those that are unreadable or that the file itself rejects."""
     parsed, unreadable, _ = read_numbers(table, column, site.decimal)
-    numbers, dated = parsed.to_numpy()[rows], ~np.isnat(times)
-    repairs.note(times[unreadable.to_numpy()[rows] & dated], _reading_column(key), "unreadable")
+    numbers, dated = parsed[rows], ~np.isnat(times)
+    repairs.note(times[unreadable[rows] & dated], _reading_column(key), "unreadable")
     if key == "rain_column" and site.rain_kind == "events":
         numbers[table.cells[column].isna().to_numpy()[rows] & dated] = 0
     if column in table.flagged:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 import pandas as pd
 
@@ -14,6 +14,8 @@ from slopecast.records.io.units import header_unit, size, spelled_unit
 
 _NUMBER = re.compile(r"[-+−(]?[\d.,][\d.,\s']*(e[-+]?\d+)?[-)]?\s*\w{0,2}", re.IGNORECASE)
 
+SAMPLE = 60
+"""The cells that show what a column holds."""
 COMMENT_MARKS = ("#", "%")
 
 Rows = Sequence[Sequence[str]]
@@ -71,6 +73,7 @@ def _first_reading(rows: Rows) -> int:
     if not data:
         raise SlopecastError("holds no table of times and readings")
     data = [row for row in data if 2 * len(row) >= len(data[-1])]  # a title may hold numbers too
+    data = data[-SAMPLE:]
     dates = Counter(n for row in data for n, cell in enumerate(row) if DATE.search(cell))
     values = Counter(n for row in data for n, cell in enumerate(row) if is_value(cell))
     dated = dates.total() > len(data) / 2
@@ -115,4 +118,4 @@ def is_value(cell: str) -> bool:
 
 def is_data(row: Sequence[str]) -> bool:
     """Whether a row could hold a time and a reading."""
-    return sum(map(is_value, row)) >= 2
+    return len(list(islice(filter(is_value, row), 2))) == 2

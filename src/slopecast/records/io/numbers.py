@@ -31,21 +31,22 @@ _BLANK = re.compile(r"[-–—/.*?]*|n/?a|nan|null|none|nd|missing|缺测?|无")
 @once_per_table
 def read_numbers(
     table: Table, column: str, decimal: str | None
-) -> tuple[pd.Series, pd.Series, str | None]:
+) -> tuple[np.ndarray, np.ndarray, str | None]:
     """A column's numbers, which of its filled cells hold none, and a unit typed beside them."""
     cells = table.cells[column]
     if cells.dtype.kind in "fi":
-        values, filled, unit = cells.astype(float), cells.notna(), None
+        values, unit = cells.to_numpy(float), None
+        filled = ~np.isnan(values)
     else:
         codes, distinct = pd.factorize(cells)
         parsed, unit = _parse(table, column, list(distinct), decimal)
-        values = pd.Series(np.append(parsed, np.nan)[codes], cells.index)
+        values = np.append(parsed, np.nan)[codes]
         blank = [isinstance(x, str) and bool(_BLANK.fullmatch(_plain(x))) for x in distinct]
-        filled = pd.Series(~np.append(blank, True).astype(bool)[codes], cells.index)
-    values = values.where(values.abs() < LARGEST)
-    unreadable = filled & values.isna()
-    if unreadable.sum() > values.count():
-        line = unreadable.idxmax()
+        filled = ~np.append(blank, True).astype(bool)[codes]
+    values = np.where(np.abs(values) < LARGEST, values, np.nan)
+    unreadable = filled & np.isnan(values)
+    if unreadable.sum() > np.isfinite(values).sum():
+        line = cells.index[unreadable.argmax()]
         raise SlopecastError(f"line {line}: {str(cells[line])[:40]!r} in {column!r} is no number")
     return values, unreadable, unit
 

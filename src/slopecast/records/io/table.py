@@ -65,9 +65,9 @@ class Table:
     def sample(self, column: str) -> list[str]:
         """A column's first filled cells, as text."""
         cells = self.cells[column]
-        filled = cells.iloc[: HEAD_ROWS * 10].dropna()
-        filled = cells.dropna() if filled.empty else filled
-        return [text for cell in filled.iloc[:HEAD_ROWS].tolist() if (text := str(cell).strip())]
+        filled = cells.iloc[:HEAD_ROWS].dropna()
+        filled = cells.dropna().iloc[:HEAD_ROWS] if filled.empty else filled
+        return [text for cell in filled.tolist() if (text := str(cell).strip())]
 
     def lookup(self, name: str) -> str | None:
         """The column of that name, whatever its case and punctuation, or of that number."""

@@ -6,14 +6,11 @@ from collections.abc import Callable
 from slopecast.errors import SlopecastError
 from slopecast.records.io import vocabulary
 from slopecast.records.io.dates import DATE
-from slopecast.records.io.header_rows import is_value
+from slopecast.records.io.header_rows import SAMPLE, is_value
 from slopecast.records.io.table import Table, listing, once_per_table
 from slopecast.records.io.time_of_day import CLOCK
 from slopecast.records.io.timestamps import DAY_OF_YEAR
 from slopecast.records.site import setting
-
-SAMPLE = 60
-"""The cells that show what a column holds."""
 
 _BARE_CLOCK = re.compile(r"0\.\d+|\d{1,4}|\d+[时点].*")
 _COMPACT = re.compile(r"(19|20)\d\d[01]\d[0-3]\d(\.0)?")

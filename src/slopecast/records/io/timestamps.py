@@ -89,9 +89,13 @@ def _times(table: Table, columns: tuple[str, ...], site: _Keys) -> Stamps:
         return _joined(_times(table, (first,), site), table, rest[0])
     if not re.fullmatch(DAY_OF_YEAR, vocabulary.words(rest[0])):
         return _assembled(table.cells[list(columns)])
-    year, day = (read_numbers(table, name, site.decimal)[0] for name in columns[:2])
+    year, day = (_numbers(table, name, site) for name in columns[:2])
     days = Stamps(_day_of_year(year.ffill(), day))
     return _joined(days, table, rest[1]) if rest[1:] else days
+
+
+def _numbers(table: Table, column: str, site: _Keys) -> pd.Series:
+    return pd.Series(read_numbers(table, column, site.decimal)[0], table.cells.index)
 
 
 def _day_of_year(year: pd.Series, day: pd.Series) -> pd.Series:
@@ -163,7 +167,7 @@ def _counted(table: Table, column: str, site: _Keys) -> Stamps:
     """Times from numbers: dates where their size shows it, or else elapsed time."""
     if not any(map(is_value, table.sample(column))):
         raise SlopecastError(f"{column!r} holds no dates; choose with {setting('time_column')}")
-    numbers = read_numbers(table, column, site.decimal)[0]
+    numbers = _numbers(table, column, site)
     if re.search(r"\bmjd\b|modified julian", vocabulary.words(column)):
         return Stamps(modified_julian(numbers))
     if not site.time_unit and (stamps := _compact(numbers) or _unix(numbers)):

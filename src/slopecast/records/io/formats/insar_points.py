@@ -14,7 +14,7 @@ _IDENTIFIERS = ("pid", r"(point |ps )?(id|code|name)", r"object ?id|fid")
 
 
 def from_table(table: Table) -> Table | None:
-    """A row for each point and date. Both makers write millimetres; for others, the site says."""
+    """A row for each point and date. Both makers write running totals in millimetres."""
     dates = {name: date for name in table.units if (date := header_date(name))}
     if len(dates) < 3:
         return None
@@ -22,13 +22,15 @@ def from_table(table: Table) -> Table | None:
     others = {vocabulary.words(name): name for name in table.units if name not in dates}
     from_egms = "pid" in others
     from_sarscape = {"velocity", "coherence"} <= set(others) and next(iter(dates))[0] in "Dd"
-    name = "displacement (mm)" if from_egms or from_sarscape else "displacement"
+    known_maker = from_egms or from_sarscape
+    name = "displacement (mm)" if known_maker else "displacement"
+    keys = {"station_column": "point"} | ({"increments": False} if known_maker else {})
     columns = {
         "point": np.repeat(_point_names(cells, others), len(dates)),
         "date": np.tile(np.array(list(dates.values()), object), len(cells)),
         name: cells[list(dates)].to_numpy().ravel(),
     }
-    return plain_table(columns, sheet=table.sheet, points=True, keys={"station_column": "point"})
+    return plain_table(columns, sheet=table.sheet, points=True, keys=keys)
 
 
 def _point_names(cells: pd.DataFrame, others: dict[str, str]) -> np.ndarray:
