@@ -381,6 +381,14 @@ def test_earlier_offsets_and_rain_outlast_an_export_with_its_own(add):
     pd.testing.assert_frame_equal(readings(), WHOLE.join(rain()))
 
 
+def test_a_gauge_that_reports_less_often_keeps_its_rain(add):
+    hourly = rain()[:300].resample("h").ffill().reindex(slope(7200, "h").index, method="ffill")
+    hourly[hourly.index.hour != 6] = 0
+    add(WHOLE[:300], rain=hourly)
+    add(WHOLE[300:], rain=rain()[300:])
+    pd.testing.assert_frame_equal(readings(), WHOLE.join(rain()))
+
+
 def test_a_rain_counter_may_follow_amounts(add):
     add(WHOLE[:300], rain=rain()[:300])
     add(WHOLE[300:], rain=headed(rain()[299:].cumsum(), "Cumulative rain (mm)"))

@@ -61,6 +61,8 @@ def test_columns_and_units_come_from_the_header(read, header, first_row):
         ("date,Daily displacement (mm)", "--increments"),
         ("date,Displacement change (mm)", "--increments"),
         ("date,disp_mm,降水量", "--rain-unit"),
+        ("date,Displacement since last reading (mm)", "--increments"),
+        ("date,disp_mm,Rain (0.2 mm)", "--rain-unit"),
         ("date,disp_mm,Pegel", "--level-unit"),
         ("date,disp_mm,Reservoir (%)", "--level-unit"),
         ("date,disp_mm,Water level depth (m)", "--level-kind"),

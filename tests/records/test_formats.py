@@ -291,6 +291,12 @@ def test_one_of_several_gauges_is_chosen(read):
     )
 
 
+def test_rain_without_a_header_is_named_by_number(read):
+    text = lines(days("{day:%Y%m%d} {rain}"))
+    record = read(SLOPE, rain_file=text, rain_column=2, rain_unit="mm")
+    np.testing.assert_array_equal(record.readings["rain_mm"], RAIN)
+
+
 def test_blank_for_dry_is_asked_about(read):
     rain = pd.Series(RAIN, DAYS, name="rain_mm").replace(0, np.nan)
     with pytest.raises(SlopecastError, match="--rain-kind"):

@@ -119,7 +119,9 @@ def _prepared(request: Request, study: Study) -> tuple[dict[str, Keys], dict[str
             if slug not in existing:
                 site = _without_silent_drivers(site, request.given, sources)
             record, inferred = infer(Site.checked(site), sources)
-            _check_use(record, site, request.given)
+            # A station that joins others may begin after the step that is declared for them.
+            joins_others = slug not in existing and bool(existing.keys() & planned.sites)
+            _check_use(record, site, {} if joins_others else request.given)
         except TooShort as error:
             if len(planned.sites) == 1 and not existing.keys() & planned.absent:
                 raise

@@ -124,7 +124,7 @@ def _continued(
             evidence[site] = _evidence(pairing, request, named=named, related=True)
         by_series[pairing.series].append(site)
 
-    continued = {}
+    continued: dict[str, Pairing] = {}
     for rivals in by_series.values():
         best = max(evidence[site] for site in rivals)
         winners = [site for site in rivals if evidence[site] == best]

@@ -48,6 +48,12 @@ def _with_role(table: Table, *roles: str | None) -> list[str]:
     return [name for name in _numeric(table) if vocabulary.role(name) in roles]
 
 
+def apart(driver: str, site: Site) -> bool:
+    """Whether the rain or level has a file or sheet of its own."""
+    elsewhere = getattr(site, f"{driver}_file") or getattr(site, f"{driver}_sheet")
+    return bool(elsewhere) and getattr(site, f"{driver}_column") is not False
+
+
 def driver_column(table: Table, driver: str, site: Site, *, own_file: bool) -> str | None:
     """The column of rain or level. Beside displacement, a piezometer is used only when named."""
     key = f"{driver}_column"
@@ -75,7 +81,8 @@ def sensors(table: Table, site: Site) -> dict[str, Selection]:
         if set(named) not in ({*MOVEMENT_KEYS[:1]}, {*COMPONENT_KEYS[:2]}, {*COMPONENT_KEYS}):
             raise SlopecastError("name either displacement_column, or north_column and east_column")
         return {"": named}
-    others = (site.rain_column, site.level_column, site.station_column, *(site.time_column or ()))
+    others = [site.station_column, *(site.time_column or ())]
+    others += [getattr(site, f"{x}_column") for x in DRIVER_ROLES if not apart(x, site)]
     taken = frozenset(table.lookup(name) for name in others if name)
     return _sensors(table, taken, bool(site.unit))
 

@@ -9,7 +9,7 @@ import numpy as np
 from slopecast.errors import SlopecastError, naming
 from slopecast.records.export import Export
 from slopecast.records.io import columns, vocabulary
-from slopecast.records.io.columns import Selection
+from slopecast.records.io.columns import Selection, apart
 from slopecast.records.io.dated import dated_exports
 from slopecast.records.io.sources import Sources
 from slopecast.records.io.table import Table, listing
@@ -40,8 +40,12 @@ def driver_table(driver: str, site: Site, sources: Sources) -> Table:
     def suits(table: Table) -> bool:
         return any(vocabulary.role(name) in columns.DRIVER_ROLES[driver] for name in table.units)
 
-    file = getattr(site, f"{driver}_file") or site.file
+    file = _file_of(driver, site)
     return sources.table(file, getattr(site, f"{driver}_sheet"), f"{driver}_sheet", suits)
+
+
+def _file_of(driver: str, site: Site) -> str:
+    return str(getattr(site, f"{driver}_file") or site.file)
 
 
 def stations(site: Site, sources: Sources) -> dict[str, Selection]:
@@ -130,12 +134,6 @@ def read_driver(driver: str, site: Site, sources: Sources, repairs: Repairs) -> 
     return [x for part in parts for x in _driver(driver, part, sources, repairs)]
 
 
-def apart(driver: str, site: Site) -> bool:
-    """Whether the rain or level has a file or sheet of its own."""
-    elsewhere = getattr(site, f"{driver}_file") or getattr(site, f"{driver}_sheet")
-    return bool(elsewhere) and getattr(site, f"{driver}_column") is not False
-
-
 def _movement(site: Site, sources: Sources, repairs: Repairs) -> list[Export]:
     with naming(str(site.file)):
         table = movement_table(site, sources)
@@ -158,7 +156,7 @@ def _movement(site: Site, sources: Sources, repairs: Repairs) -> list[Export]:
 
 
 def _driver(driver: str, site: Site, sources: Sources, repairs: Repairs) -> list[Export]:
-    with naming(getattr(site, f"{driver}_file") or site.file):
+    with naming(_file_of(driver, site)):
         table = driver_table(driver, site, sources)
         time_key = f"{driver}_time_column"
         shared = site.time_column if set(site.time_column or ()) <= set(table.units) else None

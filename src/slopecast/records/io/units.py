@@ -46,6 +46,7 @@ _SHORT_WORDS = ("m", "in", "s", "h", "d", "min", "pa", "bar", "mb", "foot")
 _DATUM = r" (above|below|a?msl|a ?s ?l|aod|bgl|bgs|btoc|n[ag]vd|nh?n|ü)\b.*"
 _OTHER_FACTOR = re.compile(
     rf"(?:[(\[]|[x×*] ?)1(?:0+|e-?\d)(?:\^?[-−]?\d)? ?(?:{_LENGTH})\b|"
+    rf"[(\[]0[.,]\d+ ?(?:{_LENGTH})[)\]](?!.*[(\[])|"
     rf"(?<![a-z])(?:{_LENGTH})[ _]?[x×*][ _]?\d",
     re.IGNORECASE,
 )
