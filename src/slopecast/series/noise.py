@@ -27,17 +27,25 @@ def scatter(times: np.ndarray, values: np.ndarray, memory: int) -> np.ndarray:
     Each is compared with the line through its two neighbours, which cancels steady motion. The
     median of those misses ignores spikes and steps.
     """
-    share = (times[1:-1] - times[:-2]) / (times[2:] - times[:-2])
-    miss = values[1:-1] - values[:-2] - share * (values[2:] - values[:-2])
-    standard_miss = np.abs(miss) / np.sqrt(1 + share**2 + (1 - share) ** 2)
+    standard_miss = _standard_misses(times, values)
     padded = pd.Series(np.r_[np.nan, np.nan, standard_miss][: len(values)])
     return MAD_TO_SIGMA * padded.rolling(max(memory, 3), 3).median().to_numpy()
 
 
+def _standard_misses(times: np.ndarray, values: np.ndarray) -> np.ndarray:
+    share = (times[1:-1] - times[:-2]) / (times[2:] - times[:-2])
+    miss = values[1:-1] - values[:-2] - share * (values[2:] - values[:-2])
+    return np.abs(miss) / np.sqrt(1 + share**2 + (1 - share) ** 2)
+
+
 def overall_noise(displacement: pd.Series | np.ndarray) -> float:
     """`reading_noise` once all the readings are in; zero if they are too few to tell."""
-    sigma = reading_noise(pd.Series(displacement)).dropna()
-    return float(sigma.iloc[-1]) if len(sigma) else 0.0
+    values = np.asarray(displacement, float)
+    values = values[~np.isnan(values)]
+    if len(values) < 5:
+        return 0.0
+    sigma = MAD_TO_SIGMA * np.median(_standard_misses(np.arange(len(values)), values))
+    return float(np.fmax(sigma, _smallest_steps(values)[-1] / 2))
 
 
 def resolution(displacement: pd.Series) -> pd.Series:
@@ -45,9 +53,14 @@ def resolution(displacement: pd.Series) -> pd.Series:
 
     Steps that follow each other in one direction are motion, and say nothing of the sensor.
     """
-    following = displacement.dropna().diff()
-    step, preceding = following.shift(1), following.shift(2)
-    size = step.abs().where(step.abs() > SMALLEST_STEP_MM)
-    lone = size.notna() & (step * preceding <= 0) & (step * following <= 0)
-    smallest = size.cummin().where(lone.cummax())
+    known = displacement.dropna()
+    smallest = pd.Series(_smallest_steps(known.to_numpy()), known.index)
     return smallest.reindex(displacement.index).ffill().fillna(0.0)
+
+
+def _smallest_steps(values: np.ndarray) -> np.ndarray:
+    steps = np.diff(np.r_[np.full(3, np.nan), values])
+    preceding, step, following = steps[:-2], steps[1:-1], steps[2:]
+    size = np.where(np.abs(step) > SMALLEST_STEP_MM, np.abs(step), np.nan)
+    lone = ~np.isnan(size) & (step * preceding <= 0) & (step * following <= 0)
+    return np.where(np.logical_or.accumulate(lone), np.fmin.accumulate(size), np.nan)

@@ -41,8 +41,11 @@ def spike_heights(displacement: pd.Series) -> pd.Series:
     Readings that only rise equal that median, so no acceleration or step is ever a spike.
     """
     known = displacement.dropna()
-    course = pd.Series(running_median(known.to_numpy(), 5), known.index)
-    movement_nearby = (course.shift(-1) - course.shift(1)).abs().fillna(0)
-    height = known - course
-    limit = SPIKE_SIGMAS * overall_noise(known) + movement_nearby + SMALLEST_STEP_MM
-    return height[height.abs() > limit]
+    values = known.to_numpy()
+    course = running_median(values, 5)
+    movement_nearby = np.zeros(len(values))
+    movement_nearby[1:-1] = np.abs(course[2:] - course[:-2])
+    height = values - course
+    limit = SPIKE_SIGMAS * overall_noise(values) + movement_nearby + SMALLEST_STEP_MM
+    spikes = np.abs(height) > limit
+    return pd.Series(height[spikes], known.index[spikes], name=known.name)

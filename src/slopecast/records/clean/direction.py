@@ -1,7 +1,6 @@
 """Which way the slope slides, from readings along one axis or as north + i·east."""
 
 import numpy as np
-import pandas as pd
 
 from slopecast.series.noise import overall_noise
 from slopecast.series.spikes import running_median
@@ -27,11 +26,12 @@ def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | N
     position = position[live].astype(complex)
     smooth = running_median(position.real, 5) + 1j * running_median(position.imag, 5)
     steps, sigma = np.diff(smooth), _noise(position)
-    size = pd.Series(np.abs(steps))
+    size = np.abs(steps)
     early_sigma = _noise(position[:50])
     to_zero = (np.abs(smooth[1:]) < np.abs(smooth[:-1]) / 2) & (size > 10 * early_sigma)
     steps[declared | to_zero] = 0
-    sudden = size > 10 * early_sigma + 5 * np.fmax(size.shift(1), size.shift(-1))
+    padded = np.r_[np.nan, size, np.nan]
+    sudden = size > 10 * early_sigma + 5 * np.fmax(padded[:-2], padded[2:])
     gradual = np.cumsum(np.where(sudden, 0, steps))
     decisive = np.abs(gradual) > max(DECISIVE_MM, 20 * early_sigma)
     if decisive.any():

@@ -35,13 +35,14 @@ def remove_restarts(known: pd.Series, declared: np.ndarray, repairs: Repairs) ->
     >>> remove_restarts(counter, np.zeros(7, bool), Repairs()).tolist()
     [0.0, 60.0, 120.0, 180.0, nan, 185.0, 189.0]
     """
-    walk = _Walk(known)
-    for jump in np.flatnonzero((known.diff().abs() > walk.least) & ~declared):
+    walk, steps = _Walk(known), np.abs(np.diff(known.to_numpy(), prepend=np.nan))
+    for jump in np.flatnonzero((steps > walk.least) & ~declared):
         walk.judge(int(jump))
     restarts = walk.shifts != 0
     repairs.note(known.index[walk.withheld], "displacement_mm", "withheld")
     repairs.note(known.index[restarts], "displacement_mm", "restart", -walk.shifts[restarts])
-    return (known + np.cumsum(walk.shifts)).mask(walk.withheld)
+    joined = known.to_numpy() + np.cumsum(walk.shifts)
+    return pd.Series(np.where(walk.withheld, np.nan, joined), known.index, name=known.name)
 
 
 def _least_jump(known: pd.Series) -> np.ndarray:
@@ -49,12 +50,15 @@ def _least_jump(known: pd.Series) -> np.ndarray:
 
     For white noise that is 7σ. Sliding only goes forward, so it does not inflate the estimate.
     """
-    steps = known.diff()
-    backward = (-steps).clip(lower=0) * (known != 0)  # a dropout is not noise
-    backward = backward.rolling(200, min_periods=10).quantile(0.85)
-    usual = steps.abs()[steps.abs() > 1e-6].rolling(50, min_periods=1).mean().reindex(known.index)
-    floor = (8 * usual.ffill()).clip(upper=LEAST_MM).fillna(LEAST_MM)
-    return np.maximum(5 * backward, floor).shift().fillna(LEAST_AT_FIRST_MM).to_numpy()
+    values = known.to_numpy()
+    steps = np.diff(values, prepend=np.nan)
+    backward = np.maximum(-steps, 0) * (values != 0)  # a dropout is not noise
+    backward = pd.Series(backward).rolling(200, min_periods=10).quantile(0.85).to_numpy()
+    moved = np.abs(steps) > 1e-6
+    means = pd.Series(np.abs(steps[moved])).rolling(50, min_periods=1).mean().to_numpy()
+    usual = np.r_[np.nan, means][np.cumsum(moved)]
+    least = np.maximum(5 * backward, np.fmin(8 * usual, LEAST_MM))
+    return np.nan_to_num(np.r_[np.nan, least[:-1]], nan=LEAST_AT_FIRST_MM)
 
 
 @dataclass(frozen=True)
