@@ -163,7 +163,7 @@ def _quantity(file_key: str) -> str:
 
 
 def _simulated(name: str, site: Site) -> Record:
-    record = stand_in(name, site.seed)
+    record = stand_in(name, site.seed, site.noise_mm)
     span = Clock().span(site.start, site.end)
     readings, repairs = record.readings.loc[span], Repairs()
     if not readings["displacement_mm"].count():

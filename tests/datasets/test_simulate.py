@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from slopecast.datasets.stand_ins import gnss_slope, stand_in
+from slopecast.reading import read_record
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -14,7 +15,7 @@ def test_baijiabao(seed):
     moved = record.true_velocity * record.time.days_in_month
     assert (record.displacement - moved.cumsum()).abs().max() <= 5.05
     years = moved["2007":"2019"].groupby(lambda time: time.year)
-    assert years.sum()[[2015, 2018]].tolist() == pytest.approx([160, 40])
+    assert years.sum()[[2015, 2018]].tolist() == pytest.approx([160, 40], abs=1e-3)
     assert (years.apply(lambda year: year.iloc[5:7].sum() / year.sum()) > 0.5).all()
     rain = record.readings["rain_mm"]["2007":"2019"]
     assert rain.groupby(rain.index.year).sum().between(990, 1330).all()
@@ -46,6 +47,15 @@ def test_a_days_rain_is_known_only_once_the_day_has_ended():
     rain = gnss_slope(end="2020-12-31").readings["rain_mm"]
     assert set(rain[rain > 0].index.hour) == {0}
     assert rain["2020-01-01"].isna().all()
+
+
+@pytest.mark.parametrize("name", ["baijiabao", "shangmao"])
+def test_the_noise_key_scales_the_error_and_leaves_the_slope_alone(name):
+    quiet, usual, noisy = (read_record(simulate=name, noise_mm=noise) for noise in (1, None, 3))
+    assert quiet.true_velocity.equals(noisy.true_velocity)
+    steps = [(each.displacement - quiet.displacement).std() for each in (usual, noisy)]
+    assert steps[1] == pytest.approx(2 * steps[0], rel=0.02)
+    assert steps[0] > 0.8
 
 
 def test_a_seed_fixes_the_record():

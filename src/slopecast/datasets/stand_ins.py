@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,18 @@ from slopecast.datasets.creep import monsoon_rain, rain_pressure, viscous_creep
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
 from slopecast.series.reservoir import linear_reservoir
+from slopecast.series.rounding import rounded
 
 BAIJIABAO_ANNUAL_MM = {2015: 160.0, 2016: 110.0, 2017: 80.0, 2018: 40.0, 2019: 45.0, 2020: 55.0}
 """The paper gives 2015 and 2018; the years between and after follow the decline it describes."""
+NOISE_MM = 2.0
+"""An assumption for the hourly sites, whose paper states no noise. On the monthly site, errors are
+cut off at 2.5 times this, which gives its paper's ±5 mm."""
 
 
-def reservoir_slope(seed: int = 0, threshold_m: float | None = 152.0) -> Record:
+def reservoir_slope(
+    seed: int = 0, threshold_m: float | None = 152.0, *, noise_mm: float = NOISE_MM
+) -> Record:
     """Monthly surveys, 2006-12 to 2020-07, of a slope whose toe stands in a cycling reservoir.
 
     Groundwater lags the falling reservoir. The excess head drives creep once the level is below
@@ -40,7 +47,7 @@ def reservoir_slope(seed: int = 0, threshold_m: float | None = 152.0) -> Record:
     daily = pd.DataFrame({"speed": speed, "rain": rain, "level": level}).rename_axis("time")
     months = daily.loc["2006-12":"2020-07"].resample("MS")
     moved = months["speed"].sum()
-    error = rng.normal(0, 2, len(moved)).clip(-5, 5)
+    error = rng.normal(0, noise_mm, len(moved)).clip(-2.5 * noise_mm, 2.5 * noise_mm)
     readings = {
         "displacement_mm": moved.cumsum() + error,
         "rain_mm": months["rain"].sum(),
@@ -70,7 +77,7 @@ def gnss_slope(
     start: str = "2020-01-01",
     end: str = "2021-12-31",
     peak_mm_per_day: float = 25.0,
-    noise_mm: float = 2.0,
+    noise_mm: float = NOISE_MM,
     missing: float = 0.05,
     weakens_on: str | None = None,
 ) -> Record:
@@ -117,17 +124,16 @@ def _outages(count: int, lost: int, rng: np.random.Generator) -> np.ndarray:
     return np.array(list(positions)[:lost], dtype=int)
 
 
-STAND_INS: dict[str, Callable[[int], Record]] = {
+STAND_INS: dict[str, Callable[..., Record]] = {
     "baijiabao": reservoir_slope,
-    "zhongma": lambda seed: gnss_slope(
-        seed, start="2019-04-23", end="2021-12-07", missing=1 - 12724 / 23040
-    ),
-    "shangmao": lambda seed: gnss_slope(
-        seed, start="2021-04-22", end="2022-11-07", missing=0.02, weakens_on="2022-05-28"
+    "zhongma": partial(gnss_slope, start="2019-04-23", end="2021-12-07", missing=1 - 12724 / 23040),
+    "shangmao": partial(
+        gnss_slope, start="2021-04-22", end="2022-11-07", missing=0.02, weakens_on="2022-05-28"
     ),
 }
 
 
-def stand_in(name: str, seed: int = 0) -> Record:
-    """The simulated stand-in for one of the papers' sites."""
-    return replace(STAND_INS[name](seed), label=name.title())
+def stand_in(name: str, seed: int = 0, noise_mm: float | None = None) -> Record:
+    """The simulated stand-in for one of the papers' sites. Its noise changes nothing else."""
+    record = STAND_INS[name](seed, noise_mm=noise_mm or NOISE_MM)
+    return replace(record, label=name.title(), true_velocity=rounded(record.true_velocity))

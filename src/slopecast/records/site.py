@@ -66,6 +66,8 @@ class Site(Section):
     label: Name | None = _key("the name in reports; any text")
     simulate: Literal["baijiabao", "zhongma", "shangmao"] | None = None
     seed: NonNegativeInt = 0
+    noise_mm: PositiveFloat | None = None
+    """The white noise of a simulated reading, as a standard deviation."""
 
     file: Files | None = None
     sheet: Name | None = _key("the workbook's sheet")
