@@ -61,15 +61,18 @@ def test_skill_is_zero_for_persistence_and_one_for_the_truth(slopes):
     assert table["p_value"].between(0, 0.2).all()
 
 
-def test_diebold_mariano_agrees_with_statsmodels():
+def test_diebold_mariano_is_the_t_test_of_a_regression_on_the_slowest_cosines():
     differences = np.random.default_rng(0).normal(0.1, 1, 200)
-    fit = sm.OLS(differences, np.ones(200)).fit(cov_type="HAC", cov_kwds={"maxlags": 12})
-    corrected = fit.tvalues[0] * np.sqrt((201 - 14 + 42 / 200) / 200)
-    assert diebold_mariano(differences, 7) == pytest.approx(2 * stats.t.sf(abs(corrected), 199))
+    waves = np.cos(np.pi * np.outer(np.arange(10), np.arange(200) + 0.5) / 200)  # 200 // 21 = 9
+    waves /= np.linalg.norm(waves, axis=1, keepdims=True)
+    fit = sm.OLS(waves @ differences, waves @ np.ones(200)).fit()
+    assert diebold_mariano(differences, 7) == pytest.approx(fit.pvalues[0])
 
 
-def test_overlapping_forecasts_do_not_pass_chance_off_as_skill():
-    noise = np.random.default_rng(1).normal(size=(400, 306))
-    overlapping = [np.convolve(row, np.ones(7), "valid") for row in noise]
-    assert np.mean([diebold_mariano(each, 7) < 0.05 for each in overlapping]) < 0.1
-    assert np.isnan(diebold_mariano(overlapping[0][:20], 7))
+@pytest.mark.parametrize(("count", "overlap"), [(17, 1), (36, 3), (36, 6), (150, 7)])
+def test_overlapping_forecasts_do_not_pass_chance_off_as_skill(count, overlap):
+    noise = np.random.default_rng(1).normal(size=(1500, count + overlap - 1))
+    overlapping = [np.convolve(row, np.ones(overlap), "valid") for row in noise]
+    assert 0.03 < np.mean([diebold_mariano(each, overlap) < 0.05 for each in overlapping]) < 0.07
+    assert diebold_mariano(overlapping[0] + 3 * overlap, overlap) < 0.05
+    assert np.isnan(diebold_mariano(overlapping[0][: 4 * overlap - 1], overlap))

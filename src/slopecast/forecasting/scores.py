@@ -10,6 +10,7 @@ from slopecast.errors import TooShort
 from slopecast.forecasting.intervals import COVERAGE
 from slopecast.records.record import Record
 
+SIGNIFICANCE = 0.05
 MOVING_SIGMAS = 3.0
 """A target that rose by more than this many times the reading noise counts as moving."""
 
@@ -124,16 +125,17 @@ def against_rivals(
 def diebold_mariano(differences: np.ndarray, overlap: int = 1) -> float:
     """The two-sided p-value that a series of loss differences has mean zero; NaN if too few.
 
-    `overlap` successive forecasts share readings. The variance is Newey and West's, over twice
-    that many lags or the cube root of the count, with Harvey, Leybourne and Newbold's correction.
+    `overlap` successive forecasts share readings. The variance of the mean comes from the series'
+    B slowest cosines, and the statistic is then Student's with B degrees of freedom. B is
+    0.4 n^(2/3) (Lazarus, Lewis, Stock and Watson 2018), or fewer where overlap would bias it.
     """
+    from scipy.fft import dct
     from scipy.stats import t
 
     count = len(differences)
     if count < 4 * overlap or np.ptp(differences) == 0:
         return np.nan
-    lags = max(2 * (overlap - 1), int(count ** (1 / 3)))
-    sums = np.convolve(differences - differences.mean(), np.ones(lags + 1))
-    variance = sums @ sums / (lags + 1) / count**2
-    correction = (count + 1 - 2 * overlap + overlap * (overlap - 1) / count) / count
-    return float(2 * t.sf(abs(differences.mean()) * np.sqrt(correction / variance), count - 1))
+    cosines = max(1, int(min(0.4 * count ** (2 / 3), count / (3 * overlap))))
+    mean_term, *terms = dct(differences, norm="ortho")[: cosines + 1]
+    variance = np.mean(np.square(terms))
+    return float(2 * t.sf(abs(mean_term) / np.sqrt(variance), cosines)) if variance else np.nan
