@@ -18,10 +18,16 @@ def test_velocity_limits(station):
     assert own["level"].iloc[29::30].tolist() == [0, 1, 2, 2, 2]
 
 
-def test_tangent_angle_changes_level_at_1_and_5_67_and_11_43_times_the_steady_velocity(station):
-    record = moving(station, 2 * np.array([1, 0.9, 1.1, 5.6, 5.8, 11.3, 11.6]))
+def test_tangent_angle_changes_level_at_1_19_and_5_67_and_11_43_times_the_steady_velocity(station):
+    record = moving(station, 2 * np.array([1, 1.15, 1.25, 5.6, 5.8, 11.3, 11.6]))
     level = warn(record, record.time[29], "tangent-angle")["level"]
     assert level.iloc[29::30].tolist() == [0, 1, 1, 2, 2, 3]
+
+
+@pytest.mark.parametrize("noise", [0.1, 2.0])
+def test_tangent_angle_is_calm_on_steady_creep(station, noise):
+    record = station(2.0 * np.arange(900), "D", noise=noise)
+    assert (warn(record, record.time[299], "tangent-angle")["level"] > 0).mean() < 0.02
 
 
 def test_tangent_angle_does_not_apply_to_a_still_slope(station):

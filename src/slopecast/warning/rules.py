@@ -19,7 +19,11 @@ from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, hindsigh
 Values = TypeVar("Values")
 
 LIMITS_MM_PER_DAY = (EVENT_MM_PER_DAY, 10.0, 30.0)
-ANGLES_DEGREES = (45.0, 80.0, 85.0)
+ANGLES_DEGREES = (50.0, 80.0, 85.0)
+"""Xu et al. (2009) put steady creep at about 45°, so a bound there would be passed half the time.
+Our margin of 5° is a fifth more than the steady velocity."""
+MARGIN_SIGMAS = 3.0
+"""Level 1 also needs the velocity to exceed the steady one by this many of its standard errors."""
 RAIN_COEFFICIENT, RAIN_EXPONENT = 2.20, -0.44
 ONSET_READINGS = 3
 FACTORS = np.geomspace(1 / 16, 16, 33).tolist()
@@ -44,27 +48,29 @@ def tuned_velocity_limits(record: Record, train_until: pd.Timestamp) -> pd.DataF
 
 
 def tangent_angle(
-    record: Record, train_until: pd.Timestamp, angles: Sequence[float] = ANGLES_DEGREES
+    record: Record, train_until: pd.Timestamp, angles: Sequence[float] | None = None
 ) -> pd.DataFrame:
     """The improved tangent angle arctan(v / v₀) against three bounds (Xu et al. 2009).
 
     v₀ is the median velocity in training. No level is given where it is within the noise.
+    Unless `angles` are given, the first bound rises until noise alone seldom passes it.
     """
     velocity = _velocity(record)
-    steady = _steady_velocity(record, velocity, train_until)
-    reason = f"angles of {_listed(angles)} degrees at a steady {steady:.3g} mm/day"
+    steady, tangents = _steady_creep(record, velocity, train_until)
+    bounds = np.degrees(np.arctan(tangents)).tolist() if angles is None else angles
+    reason = f"angles of {_listed(bounds)} degrees at a steady {steady:.3g} mm/day"
     if np.isnan(steady):
         reason = "not applicable: the steady velocity is within the noise"
-    return _frame(_grade(np.degrees(np.arctan(velocity / steady)), angles), velocity, reason)
+    return _frame(_grade(np.degrees(np.arctan(velocity / steady)), bounds), velocity, reason)
 
 
 def tuned_tangent_angle(record: Record, train_until: pd.Timestamp) -> pd.DataFrame:
     """The tangent angle, with the tangents of its bounds scaled by one tuned factor."""
     velocity = _velocity(record)
-    ratio = velocity / _steady_velocity(record, velocity, train_until)
-    factor = _tune(record, train_until, [1.0, *FACTORS], lambda f: ratio >= f)
-    angles = np.degrees(np.arctan(factor * np.tan(np.radians(ANGLES_DEGREES))))
-    return tangent_angle(record, train_until, angles.tolist())
+    steady, tangents = _steady_creep(record, velocity, train_until)
+    ratio = velocity / steady
+    factor = _tune(record, train_until, [1.0, *FACTORS], lambda f: ratio >= f * tangents[0])
+    return tangent_angle(record, train_until, np.degrees(np.arctan(factor * tangents)).tolist())
 
 
 def rain_threshold(
@@ -112,14 +118,23 @@ def _velocity(record: Record) -> pd.Series:
     return window_velocity(record.despiked, velocity_window(record.interval), record.interval_days)
 
 
-def _steady_velocity(record: Record, velocity: pd.Series, train_until: pd.Timestamp) -> float:
-    """The median velocity in training, or NaN if white noise alone gives one as large."""
-    trained = velocity.loc[:train_until].dropna()
+def _steady_creep(
+    record: Record, velocity: pd.Series, train_until: pd.Timestamp
+) -> tuple[float, np.ndarray]:
+    """The median velocity in training, and the multiples of it at which the levels begin.
+
+    The velocity is NaN if white noise alone gives one as large.
+    """
+    trained, tangents = velocity.loc[:train_until].dropna(), np.tan(np.radians(ANGLES_DEGREES))
     if trained.empty:
-        return np.nan
-    window = velocity_window(record.interval)
-    error = record.noise[trained.index[-1]] * np.sqrt(12 / (window**3 - window))
-    return trained.median() if trained.median() > error / record.interval_days else np.nan
+        return np.nan, tangents
+    window, steady = velocity_window(record.interval), trained.median()
+    error_per_step = record.noise[trained.index[-1]] * np.sqrt(12 / (window**3 - window))
+    error = error_per_step / record.interval_days
+    if not steady > error:
+        return np.nan, tangents
+    tangents[0] = max(tangents[0], 1 + MARGIN_SIGMAS * error / steady)
+    return steady, tangents
 
 
 def _rain_severity(record: Record) -> pd.Series:
