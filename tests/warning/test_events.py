@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from slopecast.datasets.stand_ins import gnss_slope
-from slopecast.warning.events import EventScorer, Tally
+from slopecast.warning.events import EventScorer, Tally, event_scores
 from slopecast.warning.rival import as_quick, threshold_scores
 from slopecast.warning.truth import hindsight_velocity
 
@@ -23,6 +23,24 @@ def test_a_worked_example(station):
     scores = (tally + tally).scores()
     assert (scores["events"], scores["share_caught"], scores["median_delay_hours"]) == (4, 0.5, 24)
     assert scores["false_alarms_per_year"] == pytest.approx(2 * 365.25 / 17)
+
+
+def test_alarms_can_be_counted_from_level_2(station):
+    record = station(np.array(READS), "D")
+    record = replace(record, true_velocity=pd.Series(SPEED, record.time, float))
+    levels = {"rule": pd.DataFrame({"level": LEVEL}, record.time)}
+    scores = event_scores(record, levels, from_level=2).loc["rule"]
+    assert (scores["median_delay_hours"], scores["false_alarms"]) == (48, 0)
+    assert np.isnan(scores["false_alarms_per_year"])  # twenty days give no yearly rate
+
+
+@pytest.mark.parametrize(("pause", "events"), [(8, 1), (30, 2)])
+def test_a_measured_slide_and_its_tail_are_one_event(station, pause, events):
+    speed = np.repeat([0.0, 30, 0, 6, 0], [50, 30, pause, 12, 50])
+    record = station(speed.cumsum(), "D", noise=0.1)
+    assert len(EventScorer(record, record.time).events) == events
+    simulated = replace(record, true_velocity=pd.Series(speed, record.time))
+    assert len(EventScorer(simulated, record.time).events) == 2
 
 
 def test_nothing_to_score_is_not_a_zero():

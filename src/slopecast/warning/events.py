@@ -1,6 +1,6 @@
 """Warnings scored by events, against the truth and never against a method's own labels."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,8 +9,12 @@ import pandas as pd
 
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
+from slopecast.series.repeats import by_repeat
 from slopecast.series.spells import spells
-from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, true_speed
+from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, shortest_pause, true_speed
+
+SHORTEST_RATED_DAYS = 90
+"""From less than a season, a yearly rate of false alarms would be an extrapolation."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,8 @@ class EventScorer:
     `event_mm_per_day`; it is *unobserved*, and not scored, if over half its readings are missing.
     It is *caught* by an alarm during the spell, and the *delay* counts from reaching the event
     speed, so it can be negative. An alarm is *false* if the slope was quiet throughout it and for
-    the day before. "No data" neither ends an alarm nor catches an event.
+    the day before. "No data" neither ends an alarm nor catches an event. On a measured record,
+    spells with less than `shortest_pause` between them are one, as a slide and its tails are.
     """
 
     def __init__(
@@ -72,17 +77,17 @@ class EventScorer:
         fast = speed.loc[span].to_numpy() >= event_mm_per_day
         events = [
             (first, first + int(fast[first:end].argmax()), end)
-            for first, end in spells(moving.loc[span].to_numpy())
+            for first, end in _joined(spells(moving.loc[span].to_numpy()), shortest_pause(record))
             if fast[first:end].any()
         ]
         self.events = [event for event in events if self.read[event[0] : event[2]].mean() >= 0.5]
         self.unobserved_events = len(events) - len(self.events)
 
-    def tally(self, level: pd.Series) -> Tally:
-        """Score levels that cover the span."""
+    def tally(self, level: pd.Series, from_level: int = 1) -> Tally:
+        """Score levels that cover the span. An alarm is `from_level` or higher."""
         values = level.reindex(self.span).astype(float)
-        alarm, judged = values.to_numpy() >= 1, values.notna().to_numpy()
-        first, end = spells(values.ffill().to_numpy() >= 1).T
+        alarm, judged = values.to_numpy() >= from_level, values.notna().to_numpy()
+        first, end = spells(values.ffill().to_numpy() >= from_level).T
         last = np.maximum.accumulate(np.where(alarm, np.arange(len(alarm)), 0))[end - 1]
         delays = [
             start + alarm[start:stop].argmax() - fast if alarm[start:stop].any() else np.inf
@@ -98,12 +103,43 @@ class EventScorer:
 
 
 def event_scores(
-    record: Record, warnings: Mapping[str, pd.DataFrame], event_mm_per_day: float = EVENT_MM_PER_DAY
+    record: Record,
+    warnings: Mapping[str, pd.DataFrame],
+    event_mm_per_day: float = EVENT_MM_PER_DAY,
+    from_level: int = 1,
 ) -> pd.DataFrame:
-    """One row of scores for each named result of `warn`, over the span of the first."""
-    scorer = EventScorer(record, next(iter(warnings.values())).index, event_mm_per_day)
-    rows = {name: scorer.tally(frame["level"]).scores() for name, frame in warnings.items()}
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("method")
+    """One row of scores for each named result of `warn`, over the span of the first.
+
+    A span of under 90 days has no yearly rate.
+    """
+    span = next(iter(warnings.values())).index
+    scorer = EventScorer(record, span, event_mm_per_day)
+    tallies = {name: scorer.tally(frame["level"], from_level) for name, frame in warnings.items()}
+    table = pd.DataFrame([tally.scores() for tally in tallies.values()], list(tallies))
+    if len(span) * record.interval_days < SHORTEST_RATED_DAYS:
+        table["false_alarms_per_year"] = np.nan
+    return table.rename_axis("method")
+
+
+def repeated_event_scores(
+    record: Record,
+    repeats: Sequence[Mapping[str, pd.DataFrame]],
+    event_mm_per_day: float = EVENT_MM_PER_DAY,
+    from_level: int = 1,
+) -> pd.DataFrame:
+    """`event_scores` for each seed's warnings, by method and repeat."""
+    return by_repeat([event_scores(record, each, event_mm_per_day, from_level) for each in repeats])
+
+
+def _joined(runs: np.ndarray, pause: int) -> list[list[int]]:
+    """The runs' first and end positions, with those less than `pause` apart made one."""
+    joined: list[list[int]] = []
+    for first, end in runs:
+        if joined and first - joined[-1][1] < pause:
+            joined[-1][1] = end
+        else:
+            joined.append([first, end])
+    return joined
 
 
 def _ratio(part: float, whole: float) -> float:

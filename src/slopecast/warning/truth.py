@@ -21,6 +21,23 @@ def true_speed(record: Record) -> pd.Series:
     return hindsight_velocity(record) if record.true_velocity is None else record.true_velocity
 
 
+def hindsight_window(record: Record) -> int:
+    """The odd number of readings behind one hindsight velocity: two days' worth, and at least 7."""
+    if record.interval > SURVEY_INTERVAL:
+        return 3
+    return max(7, min(record.steps(2 * DAY), len(record.time) // 100)) | 1
+
+
+def shortest_pause(record: Record) -> int:
+    """The fewest quiet intervals that part two events.
+
+    A hindsight velocity cannot vouch for a pause shorter than its own window. The simulator's
+    velocity needs no window, and surveys are taken as they are.
+    """
+    exact = record.simulated or record.interval > SURVEY_INTERVAL
+    return 1 if exact else hindsight_window(record)
+
+
 def hindsight_velocity(record: Record) -> pd.Series:
     """The centred least-squares velocity, with zero for spells that gained no real ground.
 
@@ -31,7 +48,7 @@ def hindsight_velocity(record: Record) -> pd.Series:
     known = record.displacement.mask(record.spikes).dropna()
     surveyed = record.interval > SURVEY_INTERVAL
     smooth = known if surveyed else known.rolling(5, min_periods=1, center=True).median()
-    window = 3 if surveyed else max(7, min(record.steps(2 * DAY), len(record.time) // 100)) | 1
+    window = hindsight_window(record)
     padded = pd.Series(np.r_[smooth.reindex(record.time), np.full(window // 2, np.nan)])
     trailing = window_velocity(padded, window, record.interval_days)
     velocity = trailing.iloc[window // 2 :].set_axis(record.time)
