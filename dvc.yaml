@@ -14,7 +14,7 @@ stages:
       deps: [notebooks/01_record.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
         src/slopecast/reading.py, src/slopecast/records, src/slopecast/datasets,
         src/slopecast/reporting/record.py]
-      params: ["sites.${key}"]
+      params: [export, "sites.${key}"]
       outs:
         - data/interim/${key}/record
         - reports/${key}/01_record.ipynb: &in_git {cache: false}
@@ -28,8 +28,8 @@ stages:
       cmd: slopecast stage decomposition ${item}
       deps: [notebooks/02_decomposition.ipynb, data/fingerprints/core,
         "data/interim/${item}/record", src/slopecast/forecasting/paper,
-        src/slopecast/reporting/decomposition.py]
-      params: [decomposition]
+        src/slopecast/reporting/decomposition.py, src/slopecast/reporting/diagrams.py]
+      params: [export, decomposition]
       outs:
         - data/interim/${item}/decomposition
         - reports/${item}/02_decomposition.ipynb: *in_git
@@ -43,7 +43,7 @@ stages:
       deps: [notebooks/03_trend.ipynb, data/fingerprints/core, "data/interim/${item}/record",
         "data/interim/${item}/decomposition", src/slopecast/forecasting/paper,
         src/slopecast/reporting/trend.py]
-      params: [trend, "sites.${item}.validation_from"]
+      params: [export, trend, "sites.${item}.validation_from"]
       outs:
         - data/interim/${item}/trend
         - reports/${item}/03_trend.ipynb: *in_git
@@ -59,7 +59,8 @@ stages:
         "data/interim/${item}/trend", src/slopecast/forecasting,
         src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
         src/slopecast/reporting/trend.py]
-      params: [periodic, training, "sites.${item}.validation_from", "sites.${item}.test_from"]
+      params: [export, periodic, training, "sites.${item}.validation_from",
+        "sites.${item}.test_from"]
       outs:
         - data/interim/${item}/periodic
         - reports/${item}/04_periodic.ipynb: *in_git
@@ -75,7 +76,8 @@ stages:
         "data/interim/${item}/decomposition", src/slopecast/forecasting,
         src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
         src/slopecast/reporting/trend.py]
-      params: [rivals, training, trend, "sites.${item}.validation_from", "sites.${item}.test_from"]
+      params: [export, rivals, training, trend, "sites.${item}.validation_from",
+        "sites.${item}.test_from"]
       outs:
         - data/interim/${item}/rivals
         - reports/${item}/05_rivals.ipynb: *in_git
@@ -90,8 +92,10 @@ stages:
       deps: [notebooks/06_comparison.ipynb, data/fingerprints/core, "data/interim/${item}/record",
         "data/interim/${item}/periodic", "data/interim/${item}/rivals", src/slopecast/forecasting,
         src/slopecast/reporting/comparison.py, src/slopecast/reporting/periodic.py,
-        src/slopecast/reporting/protocols.py, src/slopecast/reporting/trend.py]
-      params: [comparison]
+        src/slopecast/reporting/protocols.py, src/slopecast/reporting/trend.py,
+        data/fingerprints/models/comparison, src/slopecast/pipeline/own_models.py,
+        src/slopecast/pipeline/look_ahead.py]
+      params: [export, comparison]
       outs:
         - data/interim/${item}/comparison
         - reports/${item}/06_comparison.ipynb: *in_git
@@ -102,13 +106,29 @@ stages:
         - reports/${item}/plots/comparison.csv:
             {cache: false, x: lead, y: default, y_label: Skill of the default model}
 
+  forecast_sensitivity:
+    foreach: ${forecasting_sites}
+    do:
+      cmd: slopecast stage forecast_sensitivity ${item}
+      deps: [notebooks/13_forecast_sensitivity.ipynb, data/fingerprints/core,
+        "data/interim/${item}/record", src/slopecast/forecasting,
+        src/slopecast/reporting/forecast_sensitivity.py]
+      params: [export, forecast_sensitivity, decomposition, trend, training, periodic,
+        "sites.${item}.validation_from", "sites.${item}.test_from"]
+      outs:
+        - data/interim/${item}/forecast_sensitivity
+        - reports/${item}/13_forecast_sensitivity.ipynb: *in_git
+        - reports/${item}/figures/forecast_sensitivity: *in_git
+        - reports/${item}/tables/forecast_sensitivity: *in_git
+      metrics: ["reports/${item}/metrics/forecast_sensitivity.json": *in_git]
+
   triggers:
     foreach: ${sites}
     do:
       cmd: slopecast stage triggers ${key}
       deps: [notebooks/07_triggers.ipynb, data/fingerprints/core, "data/interim/${key}/record",
         src/slopecast/forecasting/paper, src/slopecast/reporting/triggers.py]
-      params: [triggers]
+      params: [export, triggers]
       outs:
         - data/interim/${key}/triggers
         - reports/${key}/07_triggers.ipynb: *in_git
@@ -120,8 +140,9 @@ stages:
     do:
       cmd: slopecast stage clustering ${item}
       deps: [notebooks/08_clustering.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        src/slopecast/warning/paper, src/slopecast/reporting/clustering.py]
-      params: [clustering, "sites.${item}.train_until", "sites.${item}.window"]
+        src/slopecast/warning/paper, src/slopecast/reporting/clustering.py,
+        src/slopecast/reporting/diagrams.py]
+      params: [export, clustering, "sites.${item}.train_until", "sites.${item}.window"]
       outs:
         - data/interim/${item}/clustering
         - reports/${item}/08_clustering.ipynb: *in_git
@@ -138,8 +159,9 @@ stages:
       cmd: slopecast stage classification ${item}
       deps: [notebooks/09_classification.ipynb, data/fingerprints/core,
         "data/interim/${item}/record", "data/interim/${item}/clustering",
-        src/slopecast/warning/paper, src/slopecast/reporting/classification.py]
-      params: [classification]
+        src/slopecast/warning/paper, src/slopecast/reporting/classification.py,
+        src/slopecast/reporting/diagrams.py]
+      params: [export, classification]
       outs:
         - data/interim/${item}/classification
         - reports/${item}/09_classification.ipynb: *in_git
@@ -156,8 +178,9 @@ stages:
       cmd: slopecast stage threshold_comparison ${item}
       deps: [notebooks/10_threshold_comparison.ipynb, data/fingerprints/core,
         "data/interim/${item}/record", "data/interim/${item}/classification", src/slopecast/warning,
-        src/slopecast/reporting/threshold_comparison]
-      params: [threshold_comparison, "sites.${item}"]
+        src/slopecast/reporting/threshold_comparison, data/fingerprints/models/threshold_comparison,
+        src/slopecast/pipeline/own_methods.py, src/slopecast/pipeline/look_ahead.py]
+      params: [export, threshold_comparison, "sites.${item}"]
       outs:
         - data/interim/${item}/threshold_comparison
         - reports/${item}/10_threshold_comparison.ipynb: *in_git
@@ -166,7 +189,27 @@ stages:
       metrics: ["reports/${item}/metrics/threshold_comparison.json": *in_git]
       plots:
         - reports/${item}/plots/threshold_comparison.csv:
-            {cache: false, x: false_alarms_per_year, y: median_delay_hours, template: scatter}
+            {cache: false, x: false_alarms, y: median_delay_hours, template: scatter}
+
+  warning_sensitivity:
+    foreach: ${warning_sites}
+    do:
+      cmd: slopecast stage warning_sensitivity ${item}
+      deps: [notebooks/14_warning_sensitivity.ipynb, data/fingerprints/core,
+        "data/interim/${item}/record", "data/interim/${item}/clustering",
+        "data/interim/${item}/classification", src/slopecast/warning/paper,
+        src/slopecast/warning/events.py, src/slopecast/warning/truth.py,
+        src/slopecast/datasets/stand_ins.py, src/slopecast/datasets/creep.py,
+        src/slopecast/reporting/warning_sensitivity.py,
+        src/slopecast/reporting/threshold_comparison/events.py]
+      params: [export, warning_sensitivity, clustering, classification,
+        threshold_comparison.event_mm_per_day, "sites.${item}"]
+      outs:
+        - data/interim/${item}/warning_sensitivity
+        - reports/${item}/14_warning_sensitivity.ipynb: *in_git
+        - reports/${item}/figures/warning_sensitivity: *in_git
+        - reports/${item}/tables/warning_sensitivity: *in_git
+      metrics: ["reports/${item}/metrics/warning_sensitivity.json": *in_git]
 
   outlook:
     foreach: ${sites}
@@ -175,8 +218,10 @@ stages:
       deps: [notebooks/11_outlook.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
         "data/interim/${key}/record", src/slopecast/forecasting, src/slopecast/warning,
         src/slopecast/reading.py, src/slopecast/records, src/slopecast/datasets,
-        src/slopecast/reporting/outlook]
-      params: [outlook, "sites.${key}"]
+        src/slopecast/reporting/outlook, data/fingerprints/models/outlook,
+        src/slopecast/pipeline/own_models.py, src/slopecast/pipeline/own_methods.py,
+        src/slopecast/pipeline/look_ahead.py]
+      params: [export, outlook, "sites.${key}"]
       outs:
         - data/interim/${key}/outlook
         - reports/${key}/11_outlook.ipynb: *in_git

@@ -1,4 +1,4 @@
-# Every setting of this study. docs/settings.md explains them, and docs/files.md a site's keys.
+# Every setting of this study, at its default. `slopecast add --help` explains a site's keys.
 # Quote dates: DVC cannot read bare ones.
 
 sites:
@@ -8,10 +8,12 @@ sites:
     test_from: '2019-03-01'
   zhongma-sim:
     simulate: zhongma
+    noise_mm: 0.5  # assumed: the paper says only that it chose a quiet station here
     train_until: '2021-02-22'
     window: 48
   shangmao-sim:
     simulate: shangmao
+    noise_mm: 2.0  # assumed: a noisy station, for contrast
     train_until: '2022-05-21'
     window: 48
 
@@ -20,10 +22,13 @@ forecasting_sites: [baijiabao-sim]
 warning_sites: [zhongma-sim, shangmao-sim]
 
 decomposition:
-  wavelet: db4
-  wavelet_levels: 1
+  wavelet: coif1
+  wavelet_levels: 2          # 0: no denoising
+  wavelet_rule: garrote      # or hard, soft; zero drops the details whole
+  wavelet_threshold: sure    # or universal, which takes more away
   modes: 3
   bandwidth_penalty: 2000.0  # VMD's alpha: larger gives a smoother trend
+  residual: periodic         # or noise: where what VMD leaves over goes
   window: 240                # most readings in one decomposition
 
 trend:
@@ -36,6 +41,7 @@ training:  # shared by the stages periodic and rivals
   refit_every: 12
   history: 500
   validation_share: 0.25
+  seeds: 5  # repeats of each learner, counting up from its seed
 
 periodic:
   neurons: 12
@@ -63,6 +69,22 @@ rivals:
 
 comparison:
   peers: []  # auto-ets and chronos-2, with the `peers` extra
+  models: []  # your own, such as models.forest:my_model for my_model(task) in models/forest.py
+
+forecast_sensitivity:
+  variants:  # other ways to denoise, as changes to `decomposition`
+    - name: no denoising
+      changes: {wavelet_levels: 0}
+    - name: 1 level shrunk
+      changes: {wavelet: db4, wavelet_levels: 1, wavelet_threshold: universal}
+    - name: 1 level dropped
+      changes: {wavelet: db4, wavelet_levels: 1, wavelet_rule: zero}
+    - name: 2 levels dropped
+      changes: {wavelet: db4, wavelet_levels: 2, wavelet_rule: zero}
+    - name: 3 levels dropped
+      changes: {wavelet: db4, wavelet_levels: 3, wavelet_rule: zero}
+    - name: VMD's residual dropped
+      changes: {modes: 2, bandwidth_penalty: 500.0, residual: noise}
 
 triggers:
   resamples: 499
@@ -84,7 +106,7 @@ classification:
   grey_minimum: 0.6
   test_share: 0.3
   epochs: 300   # the paper: 1500
-  patience: 45  # the paper: 100
+  patience: 30  # the paper: 100
   dropout: 0.5
   resnet: {depth: 4, learning_rate: 0.01, batch_size: 32, optimizer: adam}
   mlp: {depth: 3, learning_rate: 0.01, batch_size: 32, optimizer: adam}
@@ -94,10 +116,26 @@ classification:
     folds: 5
     drop_early: true
   seed: 0
+  seeds: 3  # repeats of each network, counting up from the seed
 
 threshold_comparison:
   event_mm_per_day: 4.4  # a spell of movement that reaches this speed is an event
+  methods: []  # your own, such as models.rules:my_method for my_method(record, train_until)
+
+warning_sensitivity:
+  noise_mm: [0.25, 0.5, 2.0]  # a simulated site is run at these too
+  states: 4  # the paper's K
 
 outlook:
   horizon: null  # intervals ahead; null: follows from the record
   as_of: null    # null: the last reading
+  model: default   # or another forecasting model, built in or your own
+  method: default  # the same, for the warning level
+
+# Keyword arguments of your own functions, such as {forest: {my_model: {trees: 200}}}.
+models: {}
+
+export:  # beside each figure's PNG and each table's CSV
+  pdf: false
+  svg: false
+  latex: false

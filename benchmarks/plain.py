@@ -51,7 +51,7 @@ def window_inputs(record: Record, size: int, step: int) -> pd.DataFrame:
 def keras_fit(
     training_set: TrainingSet, architecture: Architecture, settings: Classification
 ) -> None:
-    """The same network from Keras' own layers, trained by `fit`."""
+    """The same network from Keras' own layers, trained by `fit` in its usual single precision."""
     from slopecast.neural import PREDICTION_BATCH, keras
     from slopecast.warning.paper.networks import build
 

@@ -32,7 +32,7 @@ from slopecast.warning.paper.inputs import network_inputs
 from slopecast.warning.paper.search import search
 from slopecast.warning.paper.settings import Classification, Clustering, Search
 from slopecast.warning.paper.states import find_states
-from slopecast.warning.paper.training import TrainingSet, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, train
 from slopecast.warning.paper.windows import paper_windows
 
 SEED = 77
@@ -133,7 +133,7 @@ def networks() -> Rows:
         data, settings = training_set(size), Classification(epochs=60 // size, patience=60)
         for architecture in ("resnet", "mlp"):
             network, began = getattr(settings, architecture), time.process_time()
-            train(new_trainer(data, architecture, network, settings), data, 0, network, settings)
+            train(data, 0, architecture, network, settings)
             ours = time.process_time() - began
             baseline = seconds(partial(plain.keras_fit, data, architecture, settings))
             yield race(f"{architecture} training", size, baseline, ours)

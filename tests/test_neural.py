@@ -1,7 +1,15 @@
 import numpy as np
 import pytest
 
-from slopecast.neural import Convolution, Trainer, keras
+from slopecast.neural import (
+    MOMENT_BITS,
+    WEIGHT_GRID,
+    Convolution,
+    Trainer,
+    double_precision,
+    keras,
+    seed_weights,
+)
 
 RNG = np.random.default_rng(0)
 
@@ -17,6 +25,7 @@ def test_the_convolution_is_keras_conv1d(length, strides):
     np.testing.assert_allclose(ours(signal), expected, atol=1e-5)
 
 
+@double_precision()
 def line():
     model = keras.Sequential([keras.Input((3,)), keras.layers.Dense(1)])
     return model, keras.optimizers.Adam(0.05), keras.losses.MeanSquaredError()
@@ -24,19 +33,34 @@ def line():
 
 def test_an_epoch_is_keras_fit_on_the_same_batches():
     inputs, targets = RNG.normal(size=(96, 3)), RNG.normal(size=(96, 1))
-    trainer = Trainer(*line(), seed=7)
-    untrained = trainer.model.get_weights()
-    trainer.fit(inputs, targets, lambda: 0.0, batch_size=32, epochs=1, patience=1)
+    trainer = Trainer(*line())
+    trainer.fit(inputs, targets, lambda: 0.0, batch_size=32, epochs=1, patience=1, seed=7)
     model, optimizer, loss = line()
-    model.set_weights(untrained)
+    seed_weights(model, 7)
     model.compile(optimizer, loss)
     order = np.random.default_rng(7).permutation(96)
     model.fit(inputs[order], targets[order], batch_size=32, shuffle=False, verbose=0)
-    np.testing.assert_allclose(trainer.predict(inputs), model(inputs), atol=1e-5)
+    np.testing.assert_allclose(trainer.predict(inputs), model(inputs), atol=5 * WEIGHT_GRID)
+    assert trainer.predict(inputs).dtype == np.float64
+    assert keras.config.floatx() == "float32"
+
+
+def test_a_difference_in_the_last_digits_leaves_no_trace_after_an_epoch():
+    inputs, targets = RNG.normal(size=(96, 3)), RNG.normal(size=(96, 1))
+    trainer = Trainer(*line())
+
+    def state(nudge):
+        options = {"batch_size": 8, "epochs": 1, "patience": 1, "seed": 7}
+        trainer.fit(inputs * (1 + nudge), targets, lambda: 0.0, **options)
+        variables = [*trainer.model.variables, *trainer.optimizer.variables]
+        return np.concatenate([variable.numpy().ravel() for variable in variables])
+
+    np.testing.assert_array_equal(state(0), state(1e-14))
+    assert (state(0) != state(2.0 ** (4 - MOMENT_BITS))).any()
 
 
 def test_training_slows_and_then_stops_without_progress():
-    trainer, errors = Trainer(*line(), seed=7), iter([3, 2, *[5] * 50])
+    trainer, errors = Trainer(*line()), iter([3, 2, *[5] * 50])
     seen = trainer.fit(
         np.ones((8, 3)),
         np.ones((8, 1)),
@@ -44,6 +68,7 @@ def test_training_slows_and_then_stops_without_progress():
         batch_size=4,
         epochs=50,
         patience=6,
+        seed=7,
     )
     assert len(seen) == 8
     assert float(trainer.optimizer.learning_rate) == pytest.approx(0.05 / 4)
@@ -55,7 +80,7 @@ def test_the_seed_alone_decides_weights_and_dropout():
         model = keras.Sequential(
             [keras.Input((4, 2)), layers.GRU(8), layers.Dropout(0.5), layers.Dense(3)]
         )
-        Trainer(model, *line()[1:], seed)
+        seed_weights(model, seed)
         return model(np.ones((5, 4, 2)), training=True).numpy()
 
     np.testing.assert_array_equal(dropped_out(1), dropped_out(1))

@@ -4,8 +4,8 @@ Importing this module takes seconds, so import it only where a network is about 
 """
 
 import os
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
@@ -23,9 +23,29 @@ with suppress(RuntimeError):  # the caller's program has started TensorFlow and 
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
 
+PRECISION = "float64"
+WEIGHT_GRID = 2.0**-16
+MOMENT_BITS = 12
+"""Training magnifies rounding, which differs between processors, until it changes a network's
+scores; double precision only delays that. So each epoch ends by rounding the weights to this grid
+and the optimiser's moments to this many bits: far finer than what an epoch learns, and far
+coarser than what it can add in rounding."""
 PREDICTION_BATCH = 256
-FEWEST_ROWS = 512
+FEWEST_ROWS = 8192
 RATE_DECAY = 0.5
+
+
+@contextmanager
+def double_precision() -> Iterator[None]:
+    """Build layers, optimisers and losses in `PRECISION`, then restore the caller's choice."""
+    floats, policy = keras.config.floatx(), keras.config.dtype_policy()
+    keras.config.set_floatx(PRECISION)
+    keras.config.set_dtype_policy(PRECISION)
+    try:
+        yield
+    finally:
+        keras.config.set_floatx(floats)
+        keras.config.set_dtype_policy(policy)
 
 
 class Convolution(keras.layers.Layer):
@@ -53,7 +73,7 @@ class Convolution(keras.layers.Layer):
         return tf.reshape(flat + self.bias, [-1, taps.shape[1], self.filters])
 
 
-def _seed_weights(model: keras.Model, seed: int) -> None:
+def seed_weights(model: keras.Model, seed: int) -> None:
     """Draw kernels and dropout from `seed`. Keras uses a global stream, which threads disturb."""
     draws = {
         "kernel": keras.initializers.GlorotUniform,
@@ -62,15 +82,23 @@ def _seed_weights(model: keras.Model, seed: int) -> None:
     seeds = np.random.default_rng(seed).integers(2**31, size=len(model.variables)).tolist()
     for variable, own in zip(model.variables, seeds, strict=True):
         if variable.name in draws:
-            variable.assign(draws[variable.name](seed=own)(variable.shape))
+            variable.assign(draws[variable.name](seed=own)(variable.shape, PRECISION))
         elif variable.name == "seed_generator_state":
             variable.assign([own, 0])
+
+
+def _leading_bits(values: tf.Tensor) -> tf.Tensor:
+    """The values rounded to `MOMENT_BITS` of the 52 binary digits after their first."""
+    unit = 2 ** (52 - MOMENT_BITS)
+    digits = tf.bitcast(values, tf.int64) + unit // 2
+    return tf.bitcast(tf.bitwise.bitwise_and(digits, -unit), PRECISION)
 
 
 class Trainer:
     """A model with one compiled call for a whole epoch.
 
     At batch 32 these networks spend most of Keras' `fit` between batches rather than in them.
+    Compiling takes seconds, so one trainer serves many fits. Make it under `double_precision`.
     """
 
     def __init__(
@@ -78,16 +106,17 @@ class Trainer:
         model: keras.Model,
         optimizer: keras.Optimizer,
         loss: Callable[[tf.Tensor, tf.Tensor], tf.Tensor],
-        seed: int,
+        prediction_batch: int = PREDICTION_BATCH,
     ) -> None:
-        self.model, self.optimizer, self._loss, self._seed = model, optimizer, loss, seed
-        _seed_weights(model, seed)
+        self._prediction_batch = prediction_batch
+        self.model, self.optimizer, self._loss = model, optimizer, loss
         optimizer.build(model.trainable_variables)
         self._state = [*model.variables, *optimizer.variables]
         self._untrained = [variable.numpy() for variable in self._state]
         self._epoch = tf.function(self._steps, jit_compile=True, autograph=False)
         self._forward = tf.function(lambda x: model(x), jit_compile=True, autograph=False)
 
+    @double_precision()
     def fit(
         self,
         inputs: np.ndarray,
@@ -97,18 +126,20 @@ class Trainer:
         batch_size: int,
         epochs: int,
         patience: int,
+        seed: int,
     ) -> np.ndarray:
-        """Train from the untrained weights, keep the best, and return each epoch's `error()`.
+        """Train from weights drawn by `seed`, keep the best, and return each epoch's `error()`.
 
         The learning rate halves after each third of `patience` without a better error, and
         training stops after all of it. Each epoch leaves out the rows that fill no whole batch.
         """
         for variable, value in zip(self._state, self._untrained, strict=True):
             variable.assign(value)
-        rng, size = np.random.default_rng(self._seed), min(batch_size, len(inputs))
+        seed_weights(self.model, seed)
+        rng, size = np.random.default_rng(seed), min(batch_size, len(inputs))
         # Each new shape is compiled afresh, so sets of about the same size are padded to one.
         spare = [(0, max(FEWEST_ROWS, 2 ** len(inputs).bit_length()) - len(inputs)), (0, 0)]
-        x, y = (tf.constant(np.pad(rows, spare), tf.float32) for rows in (inputs, targets))
+        x, y = (tf.constant(np.pad(rows, spare), PRECISION) for rows in (inputs, targets))
         errors, best = [], self.model.get_weights()
         for epoch in range(epochs):
             batches = np.resize(rng.permutation(len(inputs)), (len(x) // size, size))
@@ -124,10 +155,12 @@ class Trainer:
         self.model.set_weights(best)
         return np.array(errors)
 
+    @double_precision()
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         """The model's outputs. Batches have one size, so a row's result depends on no other row."""
-        padded = np.pad(inputs.astype("float32"), [(0, -len(inputs) % PREDICTION_BATCH), (0, 0)])
-        batches = padded.reshape(-1, PREDICTION_BATCH, inputs.shape[1])
+        size = self._prediction_batch
+        padded = np.pad(inputs.astype(PRECISION), [(0, -len(inputs) % size), (0, 0)])
+        batches = padded.reshape(-1, size, inputs.shape[1])
         return np.concatenate([self._forward(batch).numpy() for batch in batches])[: len(inputs)]
 
     def _steps(
@@ -142,3 +175,8 @@ class Trainer:
             return (batch + 1,)
 
         tf.while_loop(lambda batch: batch < count, step, (0,))
+        for weight in self.model.trainable_variables:
+            weight.assign(tf.round(weight / WEIGHT_GRID) * WEIGHT_GRID)
+        for moment in self.optimizer.variables:
+            if moment.shape and moment.dtype == PRECISION:
+                moment.assign(_leading_bits(moment.value))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from slopecast.errors import SlopecastError
 
@@ -20,6 +20,16 @@ class Section(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             raise SlopecastError("; ".join(map(_describe, error.errors()))) from None
+
+
+class Seeded(Section):
+    """Settings of work that draws random numbers."""
+
+    seed: NonNegativeInt = 0
+
+    def repeats(self, count: int) -> list[Self]:
+        """These settings with `count` successive seeds, from their own."""
+        return [self.model_copy(update={"seed": self.seed + step}) for step in range(count)]
 
 
 def _describe(fault: Mapping[str, Any]) -> str:

@@ -10,11 +10,17 @@ def test_the_field_study_has_the_same_stages_and_valid_public_sites(tmp_path, mo
     home = Study(init(tmp_path / "home", code=True))
     shutil.copytree(Path(__file__).parents[2] / "src", home.root / "src")
     monkeypatch.setattr(field, "fetch", lambda name: Path(__file__))
+    monkeypatch.delenv("SLOPECAST_DATA", raising=False)
     study = Study(field.prepare(home))
     assert study.stages == home.stages
-    assert study.sites("comparison") == ["bazimen-zg111"]
-    assert study.sites("classification") == ["cleveland-e2b", "stampa-block4a", "kabasan"]
+    assert study.sites("comparison") == ["bazimen-zg111", "qili"]
+    assert study.sites("classification") == ["qili", "cleveland-e2b", "stampa-block4a", "kabasan"]
     assert all((study.root / keys["file"]).exists() for keys in study.params["sites"].values())
+
+    (tmp_path / "bazimen").mkdir()
+    (tmp_path / "bazimen/both_stations.csv").touch()
+    monkeypatch.setenv("SLOPECAST_DATA", str(tmp_path))
+    assert "bazimen-zg110" in Study(field.prepare(home)).sites("comparison")
 
 
 def test_plot_data_stays_behind_and_credit_is_given(tmp_path):

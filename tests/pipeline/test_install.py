@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from ruamel.yaml import YAML
 
@@ -15,13 +16,45 @@ from slopecast.datasets.stand_ins import gnss_slope
 ROOT = Path(__file__).parents[2]
 LABEL = """=八字门 "a" 'b' $(touch x) ${sites} <b>"""
 SWARM = {"particles": 4, "iterations": 2}
+SHALLOW = {"depth": 1, "learning_rate": 0.01}
 REDUCED = {
-    "training": {"refit_every": 1000, "history": 60},
+    "training": {"refit_every": 1000, "history": 60, "seeds": 2},
     "decomposition": {"window": 48},
     "periodic": {"swarm": SWARM},
     "rivals": {"swarm": SWARM, "widths": [4], "epochs": 2},
     "triggers": {"resamples": 19},
-    "classification": {"epochs": 2},
+    "forecast_sensitivity": {"variants": []},
+    "clustering": {"states": 4},
+    "classification": {
+        "epochs": 2,
+        "seeds": 1,
+        "resnet": SHALLOW,
+        "mlp": SHALLOW,
+        "lenet": SHALLOW,
+    },
+}
+OWN = {
+    "comparison": {"models": ["models.steady:honest", "models.peek:leaking"]},
+    "threshold_comparison": {"methods": ["models.rules:limit"]},
+    "outlook": {"model": "models.steady:honest", "method": "models.rules:limit"},
+    "models": {"steady": {"honest": {"mm_per_step": 0}}},
+    "export": {"latex": True},
+}
+MODELS = {
+    "steady": """
+def honest(task, mm_per_step=50):
+    return task.record.displacement.to_numpy()[task.origins, None] + mm_per_step * task.leads
+""",
+    "peek": """
+def leaking(task):
+    smooth = task.record.displacement.rolling(5, 1, center=True).mean().to_numpy()
+    return smooth[task.origins, None] + 0 * task.leads
+""",
+    "rules": """
+def limit(record, train_until):
+    velocity = record.displacement.diff(5) / 5
+    return velocity.to_frame("velocity_mm_per_day").assign(level=(velocity > 4).astype(int))
+""",
 }
 
 
@@ -33,6 +66,7 @@ def run(tmp_path):
     home = tmp_path / "environment"
     environment = {key: x for key, x in os.environ.items() if not key.startswith("PYTHON")}
     environment |= {"VIRTUAL_ENV": str(home), "UV_PROJECT_ENVIRONMENT": str(home)}
+    environment["LOKY_MAX_CPU_COUNT"] = "1"  # each further process would import TensorFlow again
     environment["PATH"] = f"{home / 'bin'}{os.pathsep}{environment['PATH']}"
 
     def run(*words, cwd=tmp_path):
@@ -59,10 +93,14 @@ def test_three_commands(run, tmp_path):
     run("slopecast", "init", "my-slope")
     run("slopecast", "add", "../export.xlsx", "--rain", "../rain.csv", "--label", LABEL, cwd=study)
     params = YAML().load(study / "params.yaml")
-    for section, settings in REDUCED.items():
+    for section, settings in (REDUCED | OWN).items():
         params[section].update(settings)
     YAML().dump(params, study / "params.yaml")
-    assert "missing from font" not in run("dvc", "repro", cwd=study)
+    (study / "models").mkdir()
+    for name, code in MODELS.items():
+        (study / "models" / f"{name}.py").write_text(code)
+    said = run("dvc", "repro", cwd=study)
+    assert "missing from font" not in said
 
     reports = study / "reports"
     assert {path.name for path in reports.iterdir()} == {"README.md", "export", "summary"}
@@ -74,6 +112,26 @@ def test_three_commands(run, tmp_path):
         text = page.read_text("utf-8")
         assert "八字门" in text and "&lt;b&gt;" in text and "} <b>" not in text
     assert not list(tmp_path.glob("my-slope/**/x"))
+
+    rmse = metrics["comparison"]["forward_rmse_mm"]
+    assert rmse["models.steady:honest"] == rmse["persistence"]  # so its setting reached it
+    assert rmse["models.peek:leaking"] is None
+    summary = (reports / "README.md").read_text("utf-8")
+    assert "models.peek:leaking looks ahead" in said
+    assert "`models.peek:leaking` looks ahead" in summary
+    assert "| models.steady:honest |" in summary and "| models.rules:limit |" in summary
+    assert "models.steady:honest" in (reports / "export/tables/comparison/chance.tex").read_text()
+    assert "models.rules:limit" in (reports / "export/outlook.json").read_text("utf-8")
+    forecast = pd.read_csv(reports / "export/tables/outlook/forecast.csv")
+    assert (forecast["movement_mm"] == 0).all()
+
+    run("slopecast", "report", cwd=study)
+    for page in study.glob("reports-html/**/*.html"):
+        text = page.read_text("utf-8")
+        assert "stage.say" not in text and "} <b>" not in text
+        assert all((page.parent / x).exists() for x in re.findall(r'href="([^"]+)"', text))
+    assert "data:image/png" in (study / "reports-html/export/06_comparison.html").read_text("utf-8")
+    assert "reports-html" not in run("git", "status", "--porcelain", cwd=study)
     assert run("dvc", "repro", cwd=study).count("Running stage") == 1  # the fingerprints
 
     (installed,) = tmp_path.glob("environment/**/site-packages/slopecast/reporting/triggers.py")
@@ -81,5 +139,7 @@ def test_three_commands(run, tmp_path):
     installed.unlink()  # it is linked to uv's cache
     installed.write_bytes(changed)
     (study / "data/raw/another-site.csv").write_text("time,displacement_mm\n")
+    (study / "models/peek.py").write_text(MODELS["peek"].replace("center=True", "center=False"))
     rerun = re.findall(r"Running stage '(.+)'", run("dvc", "repro", cwd=study))
-    assert rerun == ["fingerprints", "triggers@export", "summary"]
+    assert rerun == ["fingerprints", "comparison@export", "triggers@export", "summary"]
+    assert "looks ahead" not in (reports / "README.md").read_text("utf-8")

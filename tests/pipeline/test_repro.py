@@ -28,6 +28,7 @@ ENVIRONMENT = {
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
     "JUPYTER_PATH": str(Path(sys.prefix, "share", "jupyter")),
     "TQDM_DISABLE": "1",
+    "LOKY_MAX_CPU_COUNT": "1",  # each further process would import and compile TensorFlow again
     **{f"GIT_{role}_NAME": "test" for role in ("AUTHOR", "COMMITTER")},
     **{f"GIT_{role}_EMAIL": "test@localhost" for role in ("AUTHOR", "COMMITTER")},
 }
@@ -74,8 +75,13 @@ def finished(tmp_path_factory):
         sites=SITES, forecasting_sites=["monthly", "short"], warning_sites=["hourly", "short"]
     )
     params["rivals"].update(widths=[4], epochs=5)
-    params["classification"].update(epochs=3)
-    params["classification"]["resnet"]["depth"] = 1
+    params["training"].update(seeds=2)
+    params["forecast_sensitivity"].update(variants=[])
+    params["clustering"].update(states=4)  # so both protocols and the sensitivity share a network
+    params["warning_sensitivity"].update(noise_mm=[])
+    params["classification"].update(epochs=3, seeds=2)
+    for network in ("resnet", "mlp", "lenet"):
+        params["classification"][network]["depth"] = 1
     YAML().dump(params, folder / "params.yaml")
     options = {"cwd": folder, "env": ENVIRONMENT, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(["dvc", "repro"], start_new_session=True, **options) as first:
@@ -138,6 +144,13 @@ def test_every_notebook_passes_nbval_by_hand_and_writes_nothing(study):
     assert not (study / "reports").exists()
 
 
+def test_the_sensitivity_reports_start_from_what_the_others_found(finished):
+    tables = finished / "reports/monthly/tables"
+    as_set = pd.read_csv(tables / "forecast_sensitivity/errors.csv").iloc[0]
+    found = as_set[["paper_test_rmse_mm", "forward_test_rmse_mm"]].tolist()
+    assert found == pytest.approx(list(metrics(finished, "monthly", "periodic").values()), 1e-4)
+
+
 def test_a_short_record_leaves_stated_gaps_and_costs_the_others_nothing(finished):
     for stage in ("decomposition", "comparison", "triggers", "clustering", "classification"):
         reason = metrics(finished, "short", stage)["gap"]
@@ -155,13 +168,14 @@ def test_the_stages_agree_with_backtest(finished):
     stored = pd.read_pickle(finished / "data/interim/monthly/periodic/result.pkl")
     record = slopecast.read_record(**SITES["monthly"])
     expected = slopecast.backtest(record, "2011-06-01", horizon=3, model="des-pso-elm")
-    pd.testing.assert_frame_equal(stored.forward["unknown"]["des-pso-elm"], expected)
+    pd.testing.assert_frame_equal(stored[0].forward["unknown"]["des-pso-elm"], expected)
 
 
 def test_a_stage_gets_the_settings_that_dvc_declares(finished):
     program = "import dvc.api, json; print(json.dumps(dvc.api.params_show(stages='trend@monthly')))"
     ours = Study(finished).declared("trend", "monthly")
     nested = {
+        "export": ours.pop("export"),
         "trend": ours.pop("trend"),
         "sites": {"monthly": {"validation_from": ours.popitem()[1]}},
     }
@@ -174,6 +188,8 @@ def test_an_experiment_reruns_only_what_uses_its_setting(study):
         "periodic@monthly",
         "periodic@short",
         "comparison@monthly",
+        "forecast_sensitivity@monthly",
+        "forecast_sensitivity@short",
         "summary",
     }
     changed = json.loads(run(study, "dvc", "metrics", "diff", "--json"))

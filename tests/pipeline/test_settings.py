@@ -16,6 +16,10 @@ def test_the_file_spells_out_every_default_of_the_functions():
     assert {name: PARAMS[name] for name in sections} == {name: defaults[name] for name in sections}
 
 
+def test_the_file_points_to_no_page_that_a_study_lacks():
+    assert "docs/" not in (Path(__file__).parents[2] / "params.yaml").read_text()
+
+
 @pytest.mark.parametrize(
     ("key", "value", "message"),
     [
@@ -27,6 +31,9 @@ def test_the_file_spells_out_every_default_of_the_functions():
         ("sites.zhongma-sim.window", 5, "sites.zhongma-sim.window: .* 19"),
         ("sites.zhongma-sim.train_until", None, "sites.zhongma-sim.train_until: needed"),
         ("sites.a$x", {"simulate": "zhongma"}, "cannot name a site"),
+        ("comparison.models", ["forest.py"], "comparison.models.0: write models.FILE:FUNCTION"),
+        ("outlook.model", "forest:my_model", "outlook.model: write models.FILE:FUNCTION"),
+        ("forecast_sensitivity.variants", [{"name": "x", "changes": {"mode": 2}}], "mode: unknown"),
         ("warning_sites", ["nowhere"], "warning_sites: 'nowhere' is not under"),
     ],
 )

@@ -62,6 +62,8 @@ def undeclared(stage, dependencies):
     used += [Path("data/interim/SITE", name) for name in loaded]
     if "slopecast.reading" in modules:
         used.append(Path("data/fingerprints/sites/SITE"))
+    if modules & {"slopecast.pipeline.own_models", "slopecast.pipeline.own_methods"}:
+        used.append(Path("data/fingerprints/models", stage))
     if "slopecast.pipeline.overview" in modules:
         used.append(Path("data/interim"))
     return [file for file in used if not within(file, dependencies)]
@@ -83,7 +85,7 @@ def test_the_core_is_whole():
 
 
 def test_no_network_depends_on_the_reader_or_on_raw_files():
-    for stage in ("decomposition", "trend", "periodic", "rivals", "clustering", "classification"):
+    for stage in STUDY.stages.keys() - {"record", "outlook", "summary"}:
         covered = [*CORE, *declared_code(STUDY, stage)]
         assert not within(Path("records/io/vocabulary.py"), covered)
         assert not re.search("data/raw|fingerprints/sites", str(STUDY.dependencies(stage)))

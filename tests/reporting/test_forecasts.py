@@ -1,10 +1,12 @@
 from io import BytesIO
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from slopecast.datasets.stand_ins import reservoir_slope
-from slopecast.forecasting.outlook import outlook
+from slopecast.errors import TooShort
+from slopecast.forecasting.outlook import check_standing, outlook
 from slopecast.reporting import comparison as forecasts
 from slopecast.reporting.outlook import forecast as report
 
@@ -55,6 +57,20 @@ def test_verdicts_follow_the_test(ahead):
     verdicts = forecasts.chance_table(RECORD, runs)["verdict"]
     assert verdicts.tolist() == ["cannot be tested", "default is better"]
     assert set(forecasts.chance_table(RECORD, runs, "off")["verdict"]) == {"off is worse"}
+
+
+def test_a_clear_test_is_not_enough_if_another_seed_would_lose(ahead):
+    rows = ahead.past["default"]
+    runs = {"default": rows, "off": rows.assign(forecast_mm=rows["forecast_mm"] + 99)}
+    seeds = pd.Series({("default", 0): 5, ("default", 1): 5, ("off", 0): 99, ("off", 1): 4})
+    (verdict,) = forecasts.chance_table(RECORD, runs, rmse_by_seed=seeds)["verdict"]
+    assert verdict == "depends on the seed"
+
+
+def test_a_slope_that_has_failed_gets_no_forecast():
+    check_standing(RECORD, "2016-04-01")
+    with pytest.raises(TooShort, match="the slope has failed"):
+        check_standing(RECORD, "2016-02-10")
 
 
 def test_figures_show_each_model(ahead):

@@ -31,8 +31,19 @@ def test_no_data_is_drawn_apart_from_level_0():
     missing, calm, alarm = timeline_figure(slope, {"default": level}).axes[1].collections
     assert missing.get_hatch()
     assert not calm.get_hatch()
-    assert missing.get_paths()[0].get_extents().intervalx.tolist() == [2, 4]
+    hatched = [missing.get_paths()[0].contains_point((x + 0.5, 0)) for x in range(6)]
+    assert hatched == [False, False, True, True, False, False]
     assert to_hex(alarm.get_facecolor()[0]) == LEVEL_COLOURS[3].lower()
+
+
+def test_no_level_hides_another_and_a_brief_alarm_shows():
+    slope = record(np.zeros(30_000))
+    level = pd.Series(np.arange(30_000) % 2, slope.time)
+    level.iloc[20_050] = 3
+    calm, raised, highest = timeline_figure(slope, {"rule": level}).axes[1].collections
+    assert calm.get_paths()[0].contains_point((5050, 0.2))
+    assert raised.get_paths()[0].contains_point((5050, -0.2))
+    assert highest.get_paths()[0].contains_point((20_050, -0.35))
 
 
 def test_the_failure_range_is_drawn_and_put_in_words():
@@ -64,4 +75,4 @@ def test_every_figure_draws_with_much_or_little_to_show(values, freq):
         calibration_figure(slope, chance_cases(slope, warnings)),
     ):
         figure.savefig(BytesIO())
-        assert figure.axes[0].get_ylabel()
+        assert figure.axes[0].get_ylabel() or figure.axes[0].get_xlabel()

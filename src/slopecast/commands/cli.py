@@ -11,6 +11,7 @@ from slopecast.errors import SlopecastError
 COMMANDS = {
     "init": "make a new study",
     "add": "add a monitoring file to this study, or update a site from a newer export",
+    "report": "turn the reports into linked web pages without code",
     "upgrade": "bring this study up to date with the installed slopecast",
     "stage": "run one stage on one site, as `dvc repro` does",
 }

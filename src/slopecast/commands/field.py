@@ -1,5 +1,6 @@
 """`make field`: the same stages on the public records, in a second study that git ignores."""
 
+import os
 import shutil
 import subprocess
 from importlib.resources import files
@@ -9,7 +10,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from slopecast.commands.init import init
-from slopecast.datasets.public import fetch
+from slopecast.datasets.public import DATA_VARIABLE, SOURCES, fetch
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
 from slopecast.pipeline.settings import NEEDED_KEYS
@@ -24,6 +25,7 @@ CREDITS = """
 Others measured these records. Bazimen: Hubei Three Gorges Landslide National Field Observation and
 Research Station. Cleveland Corral: Reid, Brien and LaHusen, U.S. Geological Survey. Mount Kaba-san:
 Reid and Ochiai, U.S. Geological Survey. Stampa: from the Ci2Lab/xCKAN repository.
+Qili: Tianlong Wang, Zhejiang University, doi:10.5281/zenodo.21916040 (CC BY 4.0).
 [The manual](../../docs/data.md) gives sources and terms. `make field` rebuilds this folder.
 """
 
@@ -31,7 +33,8 @@ Reid and Ochiai, U.S. Geological Survey. Stampa: from the Ci2Lab/xCKAN repositor
 def prepare(home: Study) -> Path:
     """Make or refresh the field study, with `home`'s code, notebooks and settings."""
     sites = YAML(typ="safe").load((files("slopecast.datasets") / "public_sites.yaml").read_text())
-    sources = {keys["file"]: fetch(keys["file"]) for keys in sites.values()}
+    sources = {keys["file"]: path for keys in sites.values() if (path := _source(keys["file"]))}
+    sites = {name: keys for name, keys in sites.items() if keys["file"] in sources}
     folder = home.root / FOLDER
     if not folder.exists():
         init(folder, code=True)
@@ -50,6 +53,17 @@ def prepare(home: Study) -> Path:
     }
     YAML().dump(home.params | {"sites": sites} | listed, folder / "params.yaml")
     return folder
+
+
+def _source(name: str) -> Path | None:
+    """A public file. One that has no address is used only where the user has a copy."""
+    if name in SOURCES:
+        return fetch(name)
+    path = Path(os.environ.get(DATA_VARIABLE, ""), name)
+    if path.is_file():
+        return path
+    print(f"{name} has no public address and is not in {DATA_VARIABLE}, so its site is left out.")
+    return None
 
 
 def publish(folder: Path, home: Study) -> None:

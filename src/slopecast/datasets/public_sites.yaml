@@ -11,6 +11,29 @@ bazimen-zg111:
   sign: 1
   validation_from: '2009-01-01'
   test_from: '2010-01-01'
+bazimen-zg110:  # its file has no public address, so it runs only where the folder has it
+  label: Bazimen ZG110
+  file: bazimen/both_stations.csv
+  displacement_column: ZG110_mm
+  rain_column: rain_mm
+  level_column: rwl_mean_m
+  interval: 1 month
+  sign: 1
+  validation_from: '2009-01-01'
+  test_from: '2010-01-01'
+qili:  # split as `slopecast add` splits it
+  label: Qili
+  file: qili/qili.xlsx
+  displacement_column: SD (mm)
+  rain_column: RL (mm/d)
+  level_column: false
+  missing: [6.42]  # a fill in the rain, on 56 days
+  interval: 1 day
+  sign: 1
+  validation_from: '2017-03-19'
+  test_from: '2017-08-10'
+  train_until: '2017-05-29'
+  window: 19
 cleveland-e2b:
   label: Cleveland Corral E2_B
   file: cleveland_corral/CCmiddle_daily_2002_2018.csv

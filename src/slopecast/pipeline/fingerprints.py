@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 
+from slopecast.pipeline import own_code
 from slopecast.pipeline.study import Study
 from slopecast.pipeline.template import INSTALLED_CODE, OWN_CODE
 from slopecast.records.site import Site
@@ -21,6 +22,7 @@ CORE = (
     "neural.py",
     "parallel.py",
     "pipeline/fingerprints.py",
+    "pipeline/own_code.py",
     "pipeline/results.py",
     "pipeline/runner.py",
     "pipeline/settings.py",
@@ -32,6 +34,7 @@ CORE = (
     "records/site.py",
     "records/store.py",
     "registry.py",
+    "reporting/latex.py",
     "reporting/style.py",
     "reporting/tables.py",
     "reporting/text.py",
@@ -43,13 +46,20 @@ CORE = (
 
 
 def write_fingerprints(study: Study) -> None:
-    """Write `core`, a checksum under `code/` for each file of the package, and each site's."""
+    """Write `core`, a checksum under `code/` for each file of the package, and each site's.
+
+    Under `models/`, a stage has those of the study's own functions that it calls, with their
+    settings.
+    """
+    own_code.check_settings_are_used(study)
     fingerprints = {Path("core"): code_fingerprint(CORE)}
     for path in _package_files(["."]):
         fingerprints["code" / path.relative_to(PACKAGE)] = _checksum(path)
     for name, keys in study.params["sites"].items():
         files = Site.checked(keys).files
         fingerprints[Path("sites", name)] = " ".join(_checksum(study.root / x) for x in files)
+    for stage, names in own_code.names_by_stage(study).items():
+        fingerprints[Path("models", stage)] = "\n".join(_own_fingerprint(study, x) for x in names)
     shutil.rmtree(study.root / FOLDER, ignore_errors=True)
     for name, fingerprint in fingerprints.items():
         path = study.root / FOLDER / name
@@ -68,6 +78,11 @@ def declared_code(study: Study, stage: str) -> list[str]:
     prefixes = (f"{OWN_CODE}/", f"{INSTALLED_CODE}/")
     dependencies = study.dependencies(stage)
     return [x.removeprefix(prefix) for x in dependencies for prefix in prefixes if prefix in x]
+
+
+def _own_fingerprint(study: Study, name: str) -> str:
+    checksums = map(_checksum, own_code.own_files(study, name))
+    return f"{name} {own_code.own_settings(study, name)} {' '.join(checksums)}"
 
 
 def _package_files(parts: Iterable[str]) -> Iterator[Path]:

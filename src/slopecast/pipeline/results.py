@@ -15,6 +15,7 @@ from slopecast.pipeline.fingerprints import CORE, code_fingerprint, declared_cod
 from slopecast.pipeline.study import Study
 from slopecast.records.record import Record
 from slopecast.records.store import load_record, save_record
+from slopecast.series.rounding import rounded
 
 GAP_FILE, MAKER_FILE = "gap.txt", "made_by.txt"
 RESULT_FILE = "result.pkl"
@@ -28,7 +29,10 @@ class Gap:
 
 
 def save_result(study: Study, stage: str, site: str, result: object) -> None:
-    """Keep a stage's result, with the fingerprint of the code that made it."""
+    """Keep a stage's result, with the fingerprint of the code that made it.
+
+    It is rounded, since `dvc.lock` holds its checksum and should not depend on the processor.
+    """
     folder = study.interim(stage, site)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -37,7 +41,7 @@ def save_result(study: Study, stage: str, site: str, result: object) -> None:
     elif isinstance(result, Record):
         save_record(result, folder)
     else:
-        (folder / RESULT_FILE).write_bytes(pickle.dumps(result, protocol=5))
+        (folder / RESULT_FILE).write_bytes(pickle.dumps(rounded(result), protocol=5))
     (folder / MAKER_FILE).write_bytes(_maker(study, stage).encode())
 
 

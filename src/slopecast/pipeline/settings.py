@@ -1,12 +1,20 @@
 """The schema of `params.yaml`."""
 
 import re
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from slopecast.forecasting.paper.settings import (
     Decomposition,
+    ForecastSensitivity,
     Periodic,
     Rivals,
     Training,
@@ -15,7 +23,7 @@ from slopecast.forecasting.paper.settings import (
 )
 from slopecast.records.site import Site
 from slopecast.schema import Section
-from slopecast.warning.paper.settings import Classification, Clustering
+from slopecast.warning.paper.settings import Classification, Clustering, WarningSensitivity
 
 SLUG = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 RESERVED_NAMES = ("field", "summary")
@@ -23,25 +31,53 @@ NEEDED_KEYS = {
     "forecasting_sites": ("validation_from", "test_from"),
     "warning_sites": ("train_until", "window"),
 }
+OWN_NAME = re.compile(r"models\.([A-Za-z_]\w*):([A-Za-z_]\w*)")
+"""A function of the study's own: the file in its folder `models`, then the function."""
+
+
+def _own_name(name: str) -> str:
+    if not OWN_NAME.fullmatch(name):
+        raise ValueError("write models.FILE:FUNCTION for a function in models/FILE.py")
+    return name
+
+
+OwnName = Annotated[str, AfterValidator(_own_name)]
 
 
 class Comparison(Section):
-    """Which general forecasters join the comparison. They need the `peers` extra."""
+    """Who else joins the comparison: general forecasters from the `peers` extra, and your own."""
 
     peers: tuple[Literal["auto-ets", "chronos-2"], ...] = ()
+    models: tuple[OwnName, ...] = ()
 
 
 class ThresholdComparison(Section):
-    """What counts as an event."""
+    """What counts as an event, and which warning methods of your own join the comparison."""
 
     event_mm_per_day: PositiveFloat = 4.4
+    methods: tuple[OwnName, ...] = ()
 
 
 class Outlook(Section):
-    """How far to look ahead, and from when. With None, both follow from the record."""
+    """How far to look ahead, from when, and with what. With None, the record decides."""
 
     horizon: PositiveInt | None = None
     as_of: str | float | None = None
+    model: str = "default"
+    method: str = "default"
+
+    @field_validator("model", "method")
+    @classmethod
+    def _built_in_or_own(cls, name: str) -> str:
+        return _own_name(name) if "." in name or ":" in name else name
+
+
+class Export(Section):
+    """The formats to write beside each figure's PNG and each table's CSV."""
+
+    pdf: bool = False
+    svg: bool = False
+    latex: bool = False
 
 
 class Settings(Section):
@@ -56,11 +92,16 @@ class Settings(Section):
     periodic: Periodic = Periodic()
     rivals: Rivals = Rivals()
     comparison: Comparison = Comparison()
+    forecast_sensitivity: ForecastSensitivity = ForecastSensitivity()
     triggers: Triggers = Triggers()
     clustering: Clustering = Clustering()
     classification: Classification = Classification()
     threshold_comparison: ThresholdComparison = ThresholdComparison()
+    warning_sensitivity: WarningSensitivity = WarningSensitivity()
     outlook: Outlook = Outlook()
+    models: dict[str, dict[str, dict[str, Any]]] = Field(default={})
+    """The keyword arguments of the study's own functions, by file and function."""
+    export: Export = Export()
 
     @field_validator("sites")
     @classmethod

@@ -3,8 +3,8 @@
 import html
 import json
 import math
+import sys
 from collections.abc import Mapping
-from io import BytesIO
 from typing import Any
 
 import pandas as pd
@@ -16,7 +16,11 @@ from slopecast.pipeline.results import Gap, load_result, save_result
 from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.study import Study
 from slopecast.records.site import Site
+from slopecast.reporting.latex import as_latex
+from slopecast.reporting.style import as_file
 from slopecast.reporting.tables import as_csv, as_markdown
+from slopecast.reporting.text import left_out
+from slopecast.series.rounding import rounded
 
 
 class Stage:
@@ -41,11 +45,17 @@ class Stage:
     def settings(self, section: str) -> Any:
         """A section of `params.yaml`, typed."""
         schema: Any = Settings.model_fields[section].annotation
-        return schema.checked(self._declared(section))
+        return schema.checked(self.setting(section))
+
+    def setting(self, name: str) -> Any:
+        """A setting or section as written, by the dotted name under which it is declared."""
+        if name not in self.params:
+            raise SlopecastError(f"dvc.yaml does not declare `{name}` for stage {self.name}")
+        return self.params[name]
 
     def site_key(self, key: str | None = None) -> Any:
         """One of the site's keys, or all of them."""
-        return self._declared(f"sites.{self.site}" + (f".{key}" if key else ""))
+        return self.setting(f"sites.{self.site}" + (f".{key}" if key else ""))
 
     @property
     def keys(self) -> Site:
@@ -67,20 +77,34 @@ class Stage:
         """Show a paragraph. Pass users' text through `reporting.text.literal` first."""
         display(Markdown(markdown))
 
+    def report_faults(self, faults: Mapping[str, str]) -> None:
+        """Name each of the study's own functions that failed its check, here and on screen."""
+        for name, fault in faults.items():
+            self.say(left_out(name, fault))
+            print(f"{self.site}: {name} {fault}; it is left out of the scores", file=sys.stderr)
+
     def figure(self, figure: Figure, name: str, caption: str) -> None:
-        """Show a numbered figure and keep it as a PNG file."""
-        png = BytesIO()
-        figure.savefig(png, format="png", metadata={"Software": None})
-        self.write(f"figures/{self.name}/{name}.png", png.getvalue())
-        display(Image(png.getvalue(), alt=name.replace("_", " ")))
-        self.figures.append((png.getvalue(), caption))
+        """Show a numbered figure, and keep it as PNG and in the formats that `export` adds."""
+        export, png = self.settings("export"), as_file(figure, "png")
+        self.write(f"figures/{self.name}/{name}.png", png)
+        for ending in ("pdf", "svg"):
+            if getattr(export, ending):
+                self.write(f"figures/{self.name}/{name}.{ending}", as_file(figure, ending))
+        display(Image(png, alt=name.replace("_", " ")))
+        self.figures.append((png, caption))
         self.say(f"**Figure {len(self.figures)}.** {caption}")
 
     def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
-        """Show a numbered table and keep it as a CSV file. It must not list readings."""
-        self.write(f"tables/{self.name}/{name}.csv", as_csv(table))
+        """Show a numbered table and keep it. It must not list readings."""
+        self.keep_table(table, name)
         self.tables.append((table, caption))
         self.say(f"**Table {len(self.tables)}.** {caption}\n\n{as_markdown(table)}")
+
+    def keep_table(self, table: pd.DataFrame, name: str) -> None:
+        """Keep a table as CSV, and as LaTeX if `export` asks for that."""
+        self.write(f"tables/{self.name}/{name}.csv", as_csv(table))
+        if self.settings("export").latex:
+            self.write(f"tables/{self.name}/{name}.tex", as_latex(table))
 
     def plot_data(self, points: pd.DataFrame) -> None:
         """Keep the points that `dvc plots` draws for this stage."""
@@ -113,11 +137,6 @@ class Stage:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
 
-    def _declared(self, name: str) -> Any:
-        if name not in self.params:
-            raise SlopecastError(f"dvc.yaml does not declare `{name}` for stage {self.name}")
-        return self.params[name]
-
 
 def _plain(value: Any) -> Any:
     """JSON's own types, to five figures; a score that does not exist is null, never zero."""
@@ -127,5 +146,5 @@ def _plain(value: Any) -> Any:
         return None
     value = value.item() if hasattr(value, "item") else value
     if isinstance(value, float):
-        return float(f"{value:.5g}") if math.isfinite(value) else None
+        return float(f"{rounded(value):.5g}") if math.isfinite(value) else None
     return value

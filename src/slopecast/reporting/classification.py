@@ -1,6 +1,6 @@
 """Figures and sentences on paper 2's classifiers: screening, training and confusion."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,10 @@ from slopecast.reporting.style import (
     PROTOCOL_COLOURS,
     panels,
 )
-from slopecast.warning.paper.classify import Dataset, Predictions
+from slopecast.reporting.tables import over_seeds
+from slopecast.reporting.text import counted, listed
+from slopecast.series.repeats import outcome
+from slopecast.warning.paper.classify import Dataset, Predictions, Verdicts
 from slopecast.warning.paper.scores import confusion
 from slopecast.warning.paper.settings import Classification
 
@@ -63,7 +66,7 @@ def confusion_figure(
     for axis, (protocol, name, verdict) in zip(axes, cases, strict=True):
         counts = confusion(datasets[protocol], verdict.state)
         shares = counts.div(counts.sum(axis=1), axis=0).to_numpy(float)
-        axis.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
+        shading = axis.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), share in np.ndenumerate(shares):
             text = "–" if pd.isna(share) else f"{counts.iloc[row, column]:,}"
             axis.text(
@@ -72,6 +75,7 @@ def confusion_figure(
         axis.set(title=f"{name}, {protocol}", xticks=counts.index, yticks=counts.index)
         axis.set(xlabel="Predicted state", ylabel="K-means state")
         axis.grid(False)
+    figure.colorbar(shading, ax=axes, label="Share of the K-means state's windows", aspect=35)
     return figure
 
 
@@ -86,9 +90,35 @@ def absent_states(counts: pd.DataFrame) -> str:
     return f"**Gap:** there is no window of {named}. The scores say nothing about such a state."
 
 
-def budget(settings: Classification, verdicts: Mapping[str, Mapping[str, Predictions]]) -> str:
+def standing(scores: pd.DataFrame) -> str:
+    """Whom ResNet beats and loses to in accuracy under each protocol, beyond the seeds' range."""
+    sentences = []
+    for protocol, opening in (("paper", "Under the paper protocol"), ("forward", "Forward")):
+        accuracy = scores["accuracy"].xs(protocol)
+        own = accuracy.xs("kmeans-resnet")
+        if own.isna().all():
+            sentences.append(f"{opening}, there is no window to test on.")
+            continue
+        groups: dict[str, list[str]] = {"beats": [], "loses to": [], "cannot be told from": []}
+        for name, rival in accuracy.drop("kmeans-resnet", level="method").groupby(
+            "method", sort=False
+        ):
+            groups[outcome(-own, -rival) or "cannot be told from"].append(f"`{name}`")
+        said = [f"{verb} {listed(names)}" for verb, names in groups.items() if names]
+        sentences.append(
+            f"{opening}, ResNet's accuracy is **{over_seeds(own)}**: it {'; it '.join(said)}."
+        )
+    if len(own) == 1:
+        sentences.append("Only one seed ran, and another could change the order.")
+    return " ".join(sentences)
+
+
+def budget(settings: Classification, repeats: Sequence[Verdicts]) -> str:
     """Say how much training the networks had, beside the paper's."""
-    epochs = [len(each.validation_accuracy) for nets in verdicts.values() for each in nets.values()]
+    networks = [
+        each for verdicts in repeats for nets in verdicts.values() for each in nets.values()
+    ]
+    epochs = [len(each.validation_accuracy) for each in networks]
     draws, folds = settings.search.draws, settings.search.folds
     chosen = (
         f"came from {draws} random draws in {folds} folds"
@@ -96,7 +126,8 @@ def budget(settings: Classification, verdicts: Mapping[str, Mapping[str, Predict
         else "were taken from the settings"
     )
     return (
-        f"The networks' shapes {chosen}. Each could train for {settings.epochs} epochs, with a "
+        f"The networks' shapes {chosen}, and each ran with {counted(len(repeats), 'seed')}. "
+        f"Each could train for {settings.epochs} epochs, with a "
         f"patience of {settings.patience}; the paper allowed 20 draws, 1500 epochs and 100. They "
         f"ran for {min(epochs)} to {max(epochs)} epochs, and {epochs.count(settings.epochs)} of "
         f"{len(epochs)} reached the limit."

@@ -38,7 +38,8 @@ def states_figure(record: Record, states: Mapping[str, States]) -> Figure:
     )
     for column, (protocol, found) in enumerate(states.items()):
         windows, (top, bottom) = found.windows, axes[column :: len(states)]
-        levels = found.level(found.state)[windows.sampled].sort_values(kind="stable")
+        # In a shuffled order, so that no level paints over the others.
+        levels = found.level(found.state)[windows.sampled].sample(frac=1, random_state=0)
         time, colours = clock(record, levels.index), [LEVEL_COLOURS[level] for level in levels]
         top.scatter(time, windows.displacement[levels.index], 5, colours, linewidths=0)
         bottom.scatter(

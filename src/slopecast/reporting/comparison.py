@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from slopecast.forecasting.scores import against_rivals, score, shared_targets
+from slopecast.forecasting.scores import SIGNIFICANCE, against_rivals, score, shared_targets
 from slopecast.records.record import Record
-from slopecast.reporting.style import COLOURS, GREY, INK, clock, panels
+from slopecast.reporting.style import INK, clock, colour_of, panels
 from slopecast.reporting.text import duration
+from slopecast.series.repeats import outcome
 
 Backtests = Mapping[str, pd.DataFrame]
-SIGNIFICANCE = 0.05
 
 
 def forecasts_figure(record: Record, backtests: Backtests, lead: int = 1) -> Figure:
@@ -33,7 +33,7 @@ def forecasts_figure(record: Record, backtests: Backtests, lead: int = 1) -> Fig
         start = own["observed_mm"] - own["moved_mm"]
         moves = own[["observed_mm", "forecast_mm", "lower_mm", "upper_mm"]].sub(start, axis=0)
         moves = moves.reindex(_unbroken(record, backtests[name]["time"]))
-        time, colour = clock(record, moves.index), COLOURS.get(name, GREY)
+        time, colour = clock(record, moves.index), colour_of(name)
         band = moves["lower_mm"], moves["upper_mm"]
         axis.fill_between(time, *band, color=colour, alpha=0.2, linewidth=0, label="90% interval")
         axis.plot(time, moves["forecast_mm"], color=colour, label="forecast")
@@ -49,7 +49,7 @@ def skill_figure(record: Record, by_drivers: Mapping[str, Backtests]) -> Figure:
     figure, axes = panels(record, "skill over persistence", 1, len(by_drivers), sharey=True)
     for axis, (drivers, backtests) in zip(axes, by_drivers.items(), strict=True):
         for name, skill in skill_table(record, backtests).items():
-            axis.plot(skill, marker=".", color=COLOURS.get(name, GREY), label=name)
+            axis.plot(skill, marker=".", color=colour_of(name), label=name)
         axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axis.set(
             title=f"Drivers {drivers}", xlabel=f"Lead (intervals of {duration(record.interval)})"
@@ -77,16 +77,28 @@ def periods_table(record: Record, backtests: Backtests, lead: int = 1) -> pd.Dat
 
 
 def chance_table(
-    record: Record, backtests: Backtests, model: str = "default", lead: int = 1
+    record: Record,
+    backtests: Backtests,
+    model: str = "default",
+    lead: int = 1,
+    rmse_by_seed: pd.Series | None = None,
 ) -> pd.DataFrame:
-    """`model` against each other one at one lead, and whether the difference is beyond chance."""
+    """`model` against each other one at one lead, and whether the difference is beyond chance.
+
+    With `rmse_by_seed`, it must also lie beyond the range of both models' seeds.
+    """
     table = against_rivals(record, _at_lead(backtests, lead), model).droplevel("lead")
-    clear = table["p_value"] < SIGNIFICANCE
-    verdict = np.select(
-        [table["p_value"].isna(), ~clear, table["rmse_ratio"] < 1],
-        ["cannot be tested", "could be chance", f"{model} is better"],
-        f"{model} is worse",
-    )
+    apart = np.full(len(table), True)
+    if rmse_by_seed is not None:
+        own, rivals = rmse_by_seed.xs(model), map(rmse_by_seed.xs, table.index)
+        apart = np.array([bool(outcome(own, rival)) for rival in rivals])
+    verdicts = {
+        "cannot be tested": table["p_value"].isna(),
+        "could be chance": table["p_value"] >= SIGNIFICANCE,
+        "depends on the seed": ~apart,
+        f"{model} is better": table["rmse_ratio"] < 1,
+    }
+    verdict = np.select(list(verdicts.values()), list(verdicts), f"{model} is worse")
     return table.assign(verdict=verdict)
 
 

@@ -1,12 +1,14 @@
-"""The figure of the decomposition."""
+"""The decomposition as a figure, and its error where the truth is known."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from slopecast.forecasting.paper.decomposition import error_against_truth
 from slopecast.records.record import Record
 from slopecast.reporting.style import INK, PROTOCOL_COLOURS, clock, panels
+from slopecast.reporting.tables import number
 
 PART_NAMES = {"trend_mm": "Trend", "periodic_mm": "Periodic part", "noise_mm": "Noise"}
 
@@ -24,3 +26,14 @@ def parts_figure(record: Record, parts: Mapping[str, pd.DataFrame]) -> Figure:
         axis.set_ylabel(f"{name} (mm)")
     axes[0].legend()
     return figure
+
+
+def truth_sentence(record: Record, parts: pd.DataFrame) -> str:
+    """Whether denoising brought a simulated record closer to the simulator's displacement."""
+    raw = error_against_truth(record, record.displacement)
+    denoised = error_against_truth(record, record.displacement - parts["noise_mm"])
+    outcome = "brings them closer" if denoised < raw else "brings them no closer"
+    return (
+        f"The simulated readings scatter by {number(raw)} mm about the true displacement. "
+        f"Denoising with hindsight {outcome}: the scatter is then **{number(denoised)} mm**."
+    )

@@ -13,6 +13,19 @@ from slopecast.reporting.style import COLOURS, GREY, INK, clock, panels
 from slopecast.reporting.trend import in_time_and_against
 
 
+def water_level_figure(record: Record, periodic: pd.Series) -> Figure:
+    """The periodic part above the water level, on one time axis."""
+    figure, (top, bottom) = panels(
+        record, "the periodic part and the water level", 2, height=4.2, sharex=True
+    )
+    time = clock(record, record.time)
+    top.plot(time, periodic, color=INK)
+    top.set_ylabel("Periodic part (mm)")
+    bottom.plot(time, record.readings["level_m"], color=COLOURS["level"])
+    bottom.set_ylabel("Water level (m)")
+    return figure
+
+
 def paper_run_figure(record: Record, name: str, run: PaperRun) -> Figure:
     """One hybrid's periodic part and total under the paper protocol, with 95% bands."""
     figure, axes = panels(

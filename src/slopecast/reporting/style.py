@@ -1,5 +1,8 @@
 """One look for every figure: fonts, colours, titles and the time axis."""
 
+from io import BytesIO
+from zlib import crc32
+
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
@@ -32,6 +35,8 @@ COLOURS = {
     "kmeans-mlp": GREEN,
     "kmeans-lenet": PINK,
 }
+OWN_COLOURS = ("#332288", "#882255", "#117733", "#999933")
+"""For a study's own models, from Tol's muted palette."""
 PROTOCOL_COLOURS = {"paper": ORANGE, "forward": BLUE}
 LEVEL_COLOURS = ("#BFD9EA", YELLOW, ORANGE, "#A11D0B")
 NO_DATA_COLOUR = "#FFFFFF"
@@ -54,9 +59,27 @@ mpl.rcParams.update(
         "grid.color": "#EBEBEB",
         "legend.frameon": False,
         "lines.linewidth": 1.3,
+        "svg.hashsalt": "slopecast",  # or an SVG's ids are random
         "text.parse_math": False,  # a `$` in a user's label is a dollar
     }
 )
+
+
+def colour_of(name: str) -> str:
+    """A model's or method's colour, which is the same in every figure."""
+    return COLOURS.get(name) or OWN_COLOURS[crc32(name.encode()) % len(OWN_COLOURS)]
+
+
+def as_file(figure: Figure, ending: str) -> bytes:
+    """The figure as PNG, PDF or SVG, without the date or version that would change its bytes."""
+    unstated = {
+        "png": ["Software"],
+        "pdf": ["Creator", "Producer", "CreationDate"],
+        "svg": ["Creator", "Date"],
+    }
+    content = BytesIO()
+    figure.savefig(content, format=ending, metadata=dict.fromkeys(unstated[ending]))
+    return content.getvalue()
 
 
 def site_name(record: Record) -> str:

@@ -6,15 +6,22 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from slopecast.forecasting.paper.published import TABLE_1
 from slopecast.reporting.outlook.status import CAUTION
-from slopecast.reporting.protocols import ranking, verdict
-from slopecast.reporting.tables import as_markdown
-from slopecast.reporting.text import literal
+from slopecast.reporting.protocols import FORWARD, ranking, verdict
+from slopecast.reporting.tables import as_markdown, speed
+from slopecast.reporting.text import left_out, literal
 from slopecast.reporting.threshold_comparison.events import scores_table
-from slopecast.warning.paper.scores import PUBLISHED
+from slopecast.series.repeats import median_and_range
+from slopecast.warning.methods import METHODS
 
 SHOWN_METHODS = ["default", "kmeans-resnet", "velocity", "velocity-tuned"]
+"""Of the built-in methods. A study's own are all shown."""
+CAPTIONS = {
+    "forecasts": "RMSE in mm, one step ahead over each site's test span.",
+    "warnings": "Scores by event after each site's training span, with alarms from level 1.",
+    "networks": "Accuracy of paper 2's networks against the K-means states, which are "
+    "model-labelled.",
+}
 
 
 @dataclass(frozen=True)
@@ -44,23 +51,43 @@ def stations_table(sites: Sequence[SiteResults]) -> pd.DataFrame:
     return table.sort_values(["level", "velocity_mm_per_day"], ascending=False, kind="stable")
 
 
+def score_tables(sites: Sequence[SiteResults]) -> dict[str, pd.DataFrame]:
+    """Each table of `CAPTIONS` for which some site has scores, by site and model."""
+    recipes = {
+        "forecasts": ("comparison", _forecasts),
+        "warnings": ("threshold_comparison", _events),
+        "networks": ("classification", _classes),
+    }
+    tables = {}
+    for name, (stage, summarised) in recipes.items():
+        scored = [site for site in sites if stage in site.results]
+        if scored:
+            scores = {site.name: site.results[stage]["scores"] for site in scored}
+            table = summarised(pd.concat(scores, names=["site"]))
+            tables[name] = table.rename({site.name: site.label for site in scored}, level="site")
+    return tables
+
+
 def summary_page(sites: Sequence[SiteResults], reports: str) -> str:
     """The page in Markdown. `reports` is the path from it to the sites' folders."""
     parts = [
-        "Written by `dvc repro`. Scores use only the past, unless marked *paper protocol*. The "
-        "papers' data are not public, so their figures stand beside ours for scale only.",
+        "Written by `dvc repro`. Scores use only the past, unless marked *paper protocol*. Where "
+        "seeds differ, a score is their median, with their range in brackets.",
         "## Stations now",
         _stations(sites, reports),
         f"*{CAUTION}*",
     ]
+    for name, table in score_tables(sites).items():
+        parts += [f"## {name.title()}", CAPTIONS[name], as_markdown(table)]
     for site in sites:
         parts += [f"## {literal(site.label)}", _links(site, reports)]
         if "comparison" in site.results:
-            parts += _forecasts(site.results["comparison"])
-        if "threshold_comparison" in site.results:
-            parts += _events(site.results["threshold_comparison"])
-        if "classification" in site.results:
-            parts += _classes(site.results["classification"]["scores"])
+            scores, tests = (site.results["comparison"][key] for key in ("scores", "chance"))
+            parts += [verdict(scores, name, chance) for name, chance in tests.items()]
+            parts.append(ranking(scores))
+        for stage in ("comparison", "threshold_comparison"):
+            faults = site.results.get(stage, {}).get("faults", {})
+            parts += [left_out(name, fault) for name, fault in faults.items()]
         for reason in dict.fromkeys(site.gaps.values()):
             stages = ", ".join(f"`{stage}`" for stage, why in site.gaps.items() if why == reason)
             parts.append(f"**Gap** in {stages}: {literal(reason)}.")
@@ -73,6 +100,7 @@ def _stations(sites: Sequence[SiteResults], reports: str) -> str:
         for site in sites
     }
     table = stations_table(sites).drop(columns="level").assign(station=pd.Series(links))
+    table.insert(2, "velocity", table.pop("velocity_mm_per_day").map(speed))
     return as_markdown(table.reset_index(drop=True), raw=("station",))
 
 
@@ -83,31 +111,24 @@ def _links(site: SiteResults, reports: str) -> str:
     )
 
 
-def _forecasts(scores: pd.DataFrame) -> list[str]:
-    published = TABLE_1.xs("test", level="span")["rmse_mm"]
-    table = pd.DataFrame(
-        {
-            "Forward": scores["forward_unknown_rmse_mm"],
-            "Forward, drivers observed": scores["forward_observed_rmse_mm"],
-            "Paper protocol": scores["paper_rmse_mm"],
-            "Published, for Baijiabao": published.reindex(scores.index),
-        }
-    )
-    return [
-        "**Forecasts.** RMSE in mm, one step ahead over the test span.",
-        as_markdown(table.sort_values("Forward")),
-        f"{verdict(scores, 'default')} {ranking(scores)}",
-    ]
+def _forecasts(scores: pd.DataFrame) -> pd.DataFrame:
+    headings = {
+        FORWARD: "Forward",
+        "forward_observed_rmse_mm": "Forward, drivers observed",
+        "paper_rmse_mm": "Paper protocol",
+    }
+    table = median_and_range(scores[list(headings)].rename(columns=headings))
+    by_site = table.groupby("site", sort=False)
+    return pd.concat(rows.sort_values("Forward", kind="stable") for _, rows in by_site)
 
 
-def _events(scores: pd.DataFrame) -> list[str]:
-    table = scores_table(scores.filter(SHOWN_METHODS, axis="index").rename_axis("method"))
-    return ["**Warnings.** Scores by event, after the training span.", as_markdown(table)]
+def _events(scores: pd.DataFrame) -> pd.DataFrame:
+    method = scores.index.get_level_values("method")
+    built_in = method.str.removesuffix(" (paper protocol)").isin(METHODS)
+    return scores_table(scores[method.isin(SHOWN_METHODS) | ~built_in])
 
 
-def _classes(scores: pd.DataFrame) -> list[str]:
-    accuracy = scores["accuracy"].unstack("protocol").loc[scores.loc["forward"].index]
-    table = accuracy[["forward", "paper"]].set_axis(["Forward", "Paper protocol"], axis="columns")
-    for place, published in PUBLISHED["accuracy"].items():
-        table.loc["kmeans-resnet", f"Published, for {place}"] = published
-    return ["**Paper 2's networks.** Accuracy against the K-means states.", as_markdown(table)]
+def _classes(scores: pd.DataFrame) -> pd.DataFrame:
+    headings = {"forward": "Forward", "paper": "Paper protocol"}
+    columns = {text: scores["accuracy"].xs(key, level="protocol") for key, text in headings.items()}
+    return median_and_range(pd.DataFrame(columns))

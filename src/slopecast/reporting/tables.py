@@ -6,6 +6,8 @@ from numbers import Integral, Real
 import pandas as pd
 
 from slopecast.reporting.text import literal
+from slopecast.series.repeats import LEAST, MOST
+from slopecast.series.rounding import rounded
 
 MISSING = "–"
 UNITS = {
@@ -27,11 +29,40 @@ def number(value: float) -> str:
     """
     if pd.isna(value) or not math.isfinite(value):
         return MISSING
-    if isinstance(value, Integral) or value == 0:
+    if isinstance(value, Integral) or abs(value) < 1e-9:
         return f"{int(value):,}"
     if 0.9995 <= value < 1 - 1e-12:
         return ">0.999"
     return f"{value:,.{min(4, max(0, 2 - math.floor(math.log10(abs(value)))))}f}"
+
+
+def ranged(middle: float, least: float, most: float) -> str:
+    """A median, with the range over the seeds where that shows.
+
+    >>> ranged(27.14, 26.2, 32.0), ranged(5.0, 5.0, 5.0)
+    ('27.1 (26.2 to 32.0)', '5.00')
+    """
+    ends = number(least), number(most)
+    return number(middle) if ends[0] == ends[1] else f"{number(middle)} ({ends[0]} to {ends[1]})"
+
+
+def over_seeds(values: pd.Series) -> str:
+    """`ranged` for one score's repeats."""
+    return ranged(values.median(), values.min(), values.max())
+
+
+def speed(mm_per_day: float) -> str:
+    """A speed with the longest unit of time in which it stays under 1,000 mm.
+
+    >>> speed(4.4), speed(33_436_800), speed(float("nan"))
+    ('4.40 mm/day', '387 mm/s', '–')
+    """
+    if pd.isna(mm_per_day):
+        return MISSING
+    for unit, per_day in (("day", 1), ("h", 24), ("min", 1440)):
+        if abs(mm_per_day) < 1000 * per_day:
+            return f"{number(mm_per_day / per_day)} mm/{unit}"
+    return f"{number(mm_per_day / 86_400)} mm/s"
 
 
 def heading(column: str) -> str:
@@ -46,17 +77,28 @@ def heading(column: str) -> str:
     return f"{words} ({UNITS[unit]})" if unit else words
 
 
+def for_readers(table: pd.DataFrame) -> tuple[pd.DataFrame, list[bool]]:
+    """Every cell as plain text, with ranges beside their medians; and which columns are numbers."""
+    table, columns, numeric = flat(table), {}, []
+    for name, values in table.items():
+        if name.endswith((LEAST, MOST)) and name.rpartition("_")[0] in table:
+            continue
+        if name + LEAST in table:
+            columns[name] = list(map(ranged, values, table[name + LEAST], table[name + MOST]))
+        else:
+            columns[name] = list(map(_cell, values))
+        numeric.append(pd.api.types.is_numeric_dtype(values))
+    return pd.DataFrame(columns), numeric
+
+
 def as_markdown(table: pd.DataFrame, *, raw: tuple[str, ...] = ()) -> str:
     """A Markdown table. Columns named in `raw` already hold Markdown."""
-    table = flat(table)
-    numeric = [pd.api.types.is_numeric_dtype(kind) for kind in table.dtypes]
+    cells, numeric = for_readers(table)
+    escaped = {name: cells[name] if name in raw else cells[name].map(literal) for name in cells}
     rows = [
-        [literal(heading(name)) for name in table.columns],
+        [literal(heading(name)) for name in cells],
         ["---:" if right else ":---" for right in numeric],
-        *(
-            [value if name in raw else _cell(value) for name, value in zip(table, row, strict=True)]
-            for row in table.itertuples(index=False)
-        ),
+        *pd.DataFrame(escaped).itertuples(index=False),
     ]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
@@ -67,7 +109,7 @@ def as_csv(table: pd.DataFrame) -> str:
     >>> as_csv(pd.DataFrame({"site": ["=1+1"], "mm": [-2.5]}))
     "site,mm\n'=1+1,-2.5\n"
     """
-    table = flat(table).rename(columns=_inert)
+    table = rounded(flat(table).rename(columns=_inert))
     text = {name: table[name].map(_inert) for name in table.select_dtypes(["object", "string"])}
     return table.assign(**text).to_csv(index=False, float_format="%.7g", lineterminator="\n")
 
@@ -81,8 +123,8 @@ def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Real) or pd.isna(value):
-        return literal(number(value))  # type: ignore[arg-type]
-    return literal(value)
+        return number(value)  # type: ignore[arg-type]
+    return str(value)
 
 
 def _inert(value: object) -> object:

@@ -1,6 +1,7 @@
 """Values as words, and users' text as text."""
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -18,6 +19,11 @@ def literal(text: object) -> str:
     named = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>&#36;</span>"}
     special = r"[<>&$\\`*\[\]|~#]|(?<!\w)_|_(?!\w)"
     return re.sub(special, lambda hit: named.get(hit[0], f"&#{ord(hit[0])};"), flat)
+
+
+def left_out(name: str, fault: str) -> str:
+    """The paragraph on a researcher's function that failed the look-ahead check."""
+    return f"**Left out of every score:** `{name}` {fault}."
 
 
 def when(record: Record, time: pd.Timestamp) -> str:
@@ -45,6 +51,15 @@ def duration(span: pd.Timedelta) -> str:
         if abs(span) >= 2 * unit or span == unit:
             return counted(round(span / unit, 1), name)
     return counted(round(span.total_seconds(), 1), "second")
+
+
+def listed(words: Sequence[str]) -> str:
+    """Words as a list in a sentence.
+
+    >>> listed(["a"]), listed(["a", "b", "c"])
+    ('a', 'a, b and c')
+    """
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def counted(count: float, noun: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -16,9 +17,11 @@ from slopecast.reporting.style import (
     clock,
     panels,
 )
-from slopecast.series.spells import spells
 
 NO_DATA = {"facecolor": NO_DATA_COLOUR, "hatch": "/////", "edgecolor": "#C8C8C8", "linewidth": 0}
+MOST_COLUMNS = 300
+"""About one for every two pixels of a strip."""
+LEAST_SHARE = 0.15
 
 
 def timeline_figure(
@@ -55,15 +58,24 @@ def timeline_figure(
 
 
 def _strip(axis: Axes, record: Record, level: pd.Series, row: int) -> None:
-    """Alarms are drawn last and with an outline, so that even the briefest one shows."""
+    """Each column is shared among the levels by their time in it, so that none hides another.
+
+    An alarm gets at least `LEAST_SHARE`, so that even the briefest shows.
+    """
     if level.empty:
         return
+    starts = np.arange(0, len(level), -(-len(level) // MOST_COLUMNS))
+    edges = clock(record, level.index[starts].append(level.index[-1:] + record.interval))
     values = level.astype(float).fillna(-1).to_numpy()
-    edges = clock(record, level.index.append(level.index[-1:] + record.interval))
-    looks = [
-        {"color": colour, "linewidth": 0.4 * (n > 0)} for n, colour in enumerate(LEVEL_COLOURS)
-    ]
-    for value, look in enumerate([NO_DATA, *looks], start=-1):
-        start, end = edges[spells(values == value).T]
-        if len(start):
-            axis.broken_barh(list(zip(start, end - start, strict=True)), (row - 0.4, 0.8), **look)  # type: ignore[arg-type]
+    shares = np.add.reduceat(values[:, None] == np.arange(-1, 4), starts, dtype=float)
+    shares /= shares.sum(axis=1, keepdims=True)
+    alarms = shares[:, 2:]
+    alarms[alarms > 0] = alarms[alarms > 0].clip(LEAST_SHARE)
+    shares /= shares.sum(axis=1, keepdims=True)
+    looks = [NO_DATA, *({"color": colour, "linewidth": 0} for colour in LEVEL_COLOURS)]
+    floor = np.full(len(edges), row + 0.4)
+    for share, look in zip(shares.T, looks, strict=True):
+        if share.any():
+            ceiling = floor - 0.8 * np.append(share, share[-1])
+            axis.fill_between(edges, floor, ceiling, step="post", **look)  # type: ignore[arg-type]
+            floor = ceiling

@@ -1,4 +1,4 @@
-"""Figures of the forecast of the trend."""
+"""Figures and a sentence on the forecast of the trend."""
 
 from collections.abc import Mapping
 
@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
 from slopecast.reporting.style import GREY, INK, PROTOCOL_COLOURS, clock, panels
+from slopecast.reporting.tables import number
 
 
 def trend_figure(record: Record, trends: Mapping[str, pd.DataFrame]) -> Figure:
@@ -25,6 +26,29 @@ def trend_figure(record: Record, trends: Mapping[str, pd.DataFrame]) -> Figure:
         axes[2 * row].set(title=f"{protocol.title()} protocol", ylabel="Trend (mm)")
     axes[0].legend()
     return figure
+
+
+def smoothing_sentence(errors: pd.DataFrame) -> str:
+    """What smoothing adds to repeating the last slope, from `trend_errors`."""
+    sentences = []
+    for protocol, row in errors.iterrows():
+        own, plain = row["smoothing_rmse_mm"], row["last_slope_rmse_mm"]
+        if row["alpha"] == row["gamma"] == 1:
+            outcome = "ends with α = γ = 1, which smooths nothing: it *is* the last-slope rule"
+        elif number(own) == number(plain):
+            outcome = "does as well as repeating the last slope"
+        else:
+            better = "better" if own < plain else "worse"
+            outcome = f"does {better} than repeating the last slope ({number(plain)} mm)"
+        sentences.append(f"Under the {protocol} protocol, smoothing {outcome}.")
+    return " ".join(sentences)
+
+
+def errors_table(errors: pd.DataFrame) -> pd.DataFrame:
+    """`trend_errors`, without a rival where the weights make smoothing that very rule."""
+    same = (errors["alpha"] == 1) & (errors["gamma"] == 1)
+    table = errors.assign(last_slope_rmse_mm=errors["last_slope_rmse_mm"].mask(same))
+    return table.dropna(axis="columns", how="all")
 
 
 def in_time_and_against(

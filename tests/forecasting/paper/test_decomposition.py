@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from slopecast.datasets.stand_ins import reservoir_slope
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.decomposition import (
     causal_decomposition,
     decompose,
     denoise,
+    error_against_truth,
     with_hindsight,
 )
 from slopecast.forecasting.paper.settings import Decomposition
@@ -55,6 +57,34 @@ def test_a_line_is_all_trend_up_to_its_end(slope):
 def test_denoising_comes_closer_to_the_truth():
     trend, cycle, values = planted(240, noise=5)
     assert np.std(denoise(values, DEFAULTS) - trend - cycle) < 0.8 * np.std(values - trend - cycle)
+
+
+def test_the_default_denoiser_helps_on_a_slope_that_moves_in_steps():
+    def error(settings):
+        """On seeds that had no part in choosing the default."""
+        records = [reservoir_slope(seed) for seed in range(100, 104)]
+        cleaned = [denoise(each.displacement.to_numpy(), settings) for each in records]
+        return np.mean(list(map(error_against_truth, records, cleaned)))
+
+    raw = error(Decomposition(wavelet_levels=0))
+    assert raw == pytest.approx(2, abs=0.2)
+    assert error(DEFAULTS) < raw < error(Decomposition(wavelet_threshold="universal"))
+
+
+def test_dropping_the_details_leaves_the_means_of_pairs():
+    settings = Decomposition(wavelet="haar", wavelet_levels=1, wavelet_rule="zero")
+    np.testing.assert_allclose(denoise(np.array([0.0, 2, 3, 9]), settings), [1, 1, 6, 6])
+
+
+def test_the_residual_goes_to_the_part_that_is_named():
+    *_, values = planted(120, noise=3)
+    kept, dropped = (
+        decompose(values, Decomposition(wavelet_levels=0, modes=2, residual=part))
+        for part in ("periodic", "noise")
+    )
+    assert np.abs(kept[:, 2]).max() < 1e-9
+    assert dropped[12:-12, 2].std() == pytest.approx(3, abs=0.7)
+    np.testing.assert_allclose(dropped.sum(axis=1), values)
 
 
 @settings(max_examples=15, deadline=None, derandomize=True, database=None)

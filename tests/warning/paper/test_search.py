@@ -4,7 +4,7 @@ import pytest
 from slopecast.warning.paper.classify import ARCHITECTURES
 from slopecast.warning.paper.search import random_draws, search
 from slopecast.warning.paper.settings import Classification, Network, Search
-from slopecast.warning.paper.training import TrainingSet, block_folds, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, block_folds, train
 
 INPUTS = np.random.default_rng(0).normal(size=(480, 12))
 TRAINING_SET = TrainingSet(
@@ -24,8 +24,12 @@ def test_draws_cover_the_papers_space():
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
 def test_each_network_learns_a_known_rule_the_same_way_twice(architecture):
     network, settings = Network(depth=2, learning_rate=0.01), Classification(epochs=60)
-    trainer = new_trainer(TRAINING_SET, architecture, network, settings)
-    first, second = (train(trainer, TRAINING_SET, 0, network, settings) for _ in range(2))
+    other_seed = settings.model_copy(update={"seed": 1, "epochs": 5})
+    (_, first), (_, other), (trainer, second) = (
+        train(TRAINING_SET, 0, architecture, network, each)
+        for each in (settings, other_seed, settings)
+    )
+    assert (other != first[:5]).any()
     assert first.max() > 0.7
     np.testing.assert_array_equal(first, second)
     held = TRAINING_SET.folds == 0

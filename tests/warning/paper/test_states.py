@@ -42,9 +42,27 @@ def test_a_record_without_states_says_why(count, cause):
         find_states(paper_windows(hourly(np.zeros(count)), 48, 2), Clustering())
 
 
-def test_k_means_puts_most_of_a_motionless_record_above_level_0():
-    windows = paper_windows(gnss_slope(peak_mm_per_day=0), 48, 2)
-    assert 0.7 < (find_states(windows, Clustering()).state > 0).mean() < 0.8
+def test_a_motionless_record_has_states_and_only_the_fastest_can_alarm():
+    states = find_states(paper_windows(gnss_slope(peak_mm_per_day=0), 48, 2), Clustering(states=4))
+    assert (states.state > 0).mean() > 0.7
+    assert states.centroids["level"].tolist() == [0, 0, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("speeds", "levels"),
+    [([-2.0, 1.5, 10, 20], [0, 0, 2, 3]), ([1.0, 4, 10, 20], [0, 1, 2, 3])],
+    ids=["noise of both signs", "steady creep"],
+)
+def test_the_resting_state_is_level_0_beside_a_cluster_of_negative_noise(speeds, levels):
+    windows = paper_windows(hourly(np.repeat(speeds, 2000)), 48, 2)
+    centroids = find_states(windows, Clustering(states=4)).centroids
+    assert centroids["level"].tolist() == levels
+
+
+def test_one_fall_of_the_sensor_does_not_make_movement_rest():
+    speeds = np.r_[np.zeros(4000), np.full(50, -40.0), np.zeros(2000), np.full(2000, 10.0)]
+    centroids = find_states(paper_windows(hourly(speeds), 48, 2), Clustering(states=3)).centroids
+    assert centroids["level"].tolist() == [0, 0, 3]
 
 
 def test_agreement_is_averaged_over_the_states_that_occur():

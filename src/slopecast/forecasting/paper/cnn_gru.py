@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from slopecast.neural import Trainer
 
 BATCH_SIZE = 8
+PREDICTION_BATCH = 48
+"""It validates on a few dozen rows after every epoch, so a larger batch is mostly padding."""
 
 
 def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
@@ -20,7 +22,7 @@ def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
     split = samples.training
     fits = []
     for width in settings.widths:
-        trainer = _trainer(samples.inputs.shape[1], width, settings.learning_rate, settings.seed)
+        trainer = _trainer(samples.inputs.shape[1], width, settings.learning_rate)
 
         def validation_rmse(trainer: "Trainer" = trainer) -> float:
             errors = trainer.predict(samples.inputs[split:])[:, 0] - samples.targets[split:]
@@ -33,36 +35,37 @@ def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
             batch_size=BATCH_SIZE,
             epochs=settings.epochs,
             patience=settings.patience,
+            seed=settings.seed,
         )
         fits.append((errors, trainer, trainer.model.get_weights()))
     errors, trainer, weights = min(fits, key=lambda fit: fit[0].min())
 
     def predict(inputs: np.ndarray) -> np.ndarray:
         trainer.model.set_weights(weights)
-        return trainer.predict(inputs)[:, 0].astype(float)
+        return trainer.predict(inputs)[:, 0]
 
     return Fit(predict, np.minimum.accumulate(errors), "Epoch")
 
 
 @lru_cache(maxsize=8)
-def _trainer(inputs: int, width: int, learning_rate: float, seed: int) -> "Trainer":
-    """Kept between refits, since building it takes longer than training it."""
-    from slopecast.neural import Convolution, Trainer, keras
+def _trainer(inputs: int, width: int, learning_rate: float) -> "Trainer":
+    """Kept between refits and seeds, since building it takes longer than training it."""
+    from slopecast.neural import Convolution, Trainer, double_precision, keras
 
     layers = keras.layers
-    model = keras.Sequential(
-        [
-            keras.Input((inputs,)),
-            layers.Reshape((inputs, 1)),
-            Convolution(width),
-            layers.ReLU(),
-            layers.GRU(width, unroll=True),
-            layers.Dense(1),
-        ]
-    )
-    return Trainer(
-        model, keras.optimizers.Adam(learning_rate), keras.losses.MeanSquaredError(), seed
-    )
+    with double_precision():
+        model = keras.Sequential(
+            [
+                keras.Input((inputs,)),
+                layers.Reshape((inputs, 1)),
+                Convolution(width),
+                layers.ReLU(),
+                layers.GRU(width, unroll=True),
+                layers.Dense(1),
+            ]
+        )
+        optimizer, loss = keras.optimizers.Adam(learning_rate), keras.losses.MeanSquaredError()
+        return Trainer(model, optimizer, loss, PREDICTION_BATCH)
 
 
 DES_CNN_GRU = Hybrid(partial(cnn_gru, Rivals()))

@@ -11,30 +11,57 @@ from slopecast import parallel
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.settings import Decomposition
 from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
 from slopecast.series.noise import MAD_TO_SIGMA
 
 PARTS = ["trend_mm", "periodic_mm", "noise_mm"]
 FEWEST_READINGS = 8
 ORIGINS_PER_JOB = 250
+LEAST_NOISE_MM = 1e-9
+"""Smaller details are rounding, and a threshold of zero makes PyWavelets return NaN."""
 
 
 def denoise(values: np.ndarray, settings: Decomposition) -> np.ndarray:
-    """Shrink wavelet details by the universal threshold σ √(2 ln n), σ from the finest details.
+    """Shrink each level of wavelet details, or with the rule "zero" drop it whole.
 
-    Details far above the threshold keep their size (the non-negative garrote), and so do steps.
+    The noise σ comes from the finest details. Under the rules "hard" and "garrote", details far
+    above the threshold keep their size, and so do the slope's steps.
     """
     levels = min(settings.wavelet_levels, pywt.dwt_max_level(len(values), settings.wavelet))
-    smooth, *details = pywt.wavedec(np.array(values), settings.wavelet, "antireflect", levels)
-    sigma = MAD_TO_SIGMA * np.median(np.abs(details[-1])) if details else 0
-    if sigma < 1e-12:
+    if not levels:
         return values
-    limit = sigma * np.sqrt(2 * np.log(len(values)))
-    details = [pywt.threshold(detail, limit, "garrote") for detail in details]
+    smooth, *details = pywt.wavedec(np.array(values), settings.wavelet, "antireflect", levels)
+    sigma = MAD_TO_SIGMA * np.median(np.abs(details[-1]))
+    if settings.wavelet_rule == "zero":
+        details = [np.zeros_like(detail) for detail in details]
+    elif sigma > LEAST_NOISE_MM:
+        universal = np.sqrt(2 * np.log(len(values)))
+        for level, detail in enumerate(details):
+            sure = settings.wavelet_threshold == "sure"
+            limit = sigma * (min(least_risk(detail / sigma), universal) if sure else universal)
+            if limit > LEAST_NOISE_MM:
+                # The limit is the size of one detail, which must not pass it by rounding alone.
+                details[level] = pywt.threshold(detail, limit * (1 + 1e-9), settings.wavelet_rule)
     return pywt.waverec([smooth, *details], settings.wavelet, "antireflect")[: len(values)]
 
 
-def slowest_mode(values: np.ndarray, settings: Decomposition) -> np.ndarray:
-    """The trend: a straight line plus the VMD mode held at zero frequency.
+def least_risk(details: np.ndarray) -> float:
+    """The threshold with the least of Stein's unbiased risk estimate (SURE), for unit noise.
+
+    The risk of a threshold t is n - 2 #{|d| ≤ t} + Σ min(d², t²) (Donoho and Johnstone 1995).
+
+    >>> least_risk(np.array([0.5, -1.0, 0.2, 9.0]))
+    1.0
+    """
+    squares = np.sort(details**2)
+    below = np.arange(1, len(squares) + 1)
+    above = len(squares) - below
+    risk = len(squares) - 2 * below + squares.cumsum() + above * squares
+    return float(np.sqrt(squares[risk.argmin()]))
+
+
+def trend_and_modes(values: np.ndarray, settings: Decomposition) -> tuple[np.ndarray, np.ndarray]:
+    """The trend, a straight line plus the VMD mode held at zero frequency; and the other modes.
 
     vmdpy mirrors the ends, which would bend a ramp, so the line goes first. Its tolerance has
     units, so it gets unit variance. It drops the newest of an odd count, so the oldest is doubled.
@@ -43,21 +70,30 @@ def slowest_mode(values: np.ndarray, settings: Decomposition) -> np.ndarray:
     line = np.polyval(np.polyfit(steps, values, 1), steps)
     scale = (values - line).std()
     if scale <= 1e-9 * np.abs(values).max():
-        return line
+        return line, np.zeros(len(values))
     signal = np.pad((values - line) / scale, (len(values) % 2, 0), "edge")
     modes, _, _ = VMD(signal, settings.bandwidth_penalty, 0, settings.modes, True, 1, 1e-5)
-    return line + scale * modes[0, -len(values) :]
+    slowest, *faster = scale * modes[:, -len(values) :]
+    return line + slowest, np.sum(faster, axis=0)
 
 
 def decompose(values: np.ndarray, settings: Decomposition) -> np.ndarray:
     """Columns of trend, periodic part and noise that sum to `values`.
 
-    The periodic part is all of the denoised series but the trend: the faster modes and what
-    VMD leaves over.
+    VMD's modes do not add up to its input. `settings.residual` says which part gets the rest.
     """
     clean = denoise(values, settings)
-    trend = slowest_mode(clean, settings)
-    return np.column_stack([trend, clean - trend, values - clean])
+    trend, faster_modes = trend_and_modes(clean, settings)
+    periodic = clean - trend if settings.residual == "periodic" else faster_modes
+    return np.column_stack([trend, periodic, values - trend - periodic])
+
+
+def error_against_truth(record: Record, series: pd.Series) -> float:
+    """How far a series scatters about a simulated slope's true displacement; NaN if measured."""
+    if record.true_velocity is None:
+        return np.nan
+    days = (record.time.shift(1) - record.time) / DAY
+    return float((series - (record.true_velocity * days).cumsum()).std(ddof=0))
 
 
 def with_hindsight(record: Record, settings: Decomposition) -> pd.DataFrame:

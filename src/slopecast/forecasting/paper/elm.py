@@ -15,7 +15,7 @@ def hidden_layer(inputs: np.ndarray, particles: np.ndarray) -> np.ndarray:
 
     A particle lists each neuron's input weights, then its bias.
     """
-    extended = np.vstack([inputs.T, np.ones(len(inputs))], dtype=particles.dtype)
+    extended = np.vstack([inputs.T, np.ones(len(inputs))])
     layer = particles.reshape(-1, len(extended)) @ -extended
     with np.errstate(over="ignore"):  # 1 / (1 + ∞) is the right 0
         np.exp(layer, out=layer)
@@ -26,16 +26,13 @@ def hidden_layer(inputs: np.ndarray, particles: np.ndarray) -> np.ndarray:
 def output_weights(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> np.ndarray:
     """β = (HᵀH + λI)⁻¹ HᵀT for each particle, which tends to H⁺T as λ goes to zero."""
     gram = hidden @ hidden.mT + ridge * np.eye(hidden.shape[1])
-    moments = hidden @ targets.astype(hidden.dtype)
-    return np.linalg.solve(gram, moments[..., None]).mT.astype(hidden.dtype)
+    moments = hidden @ targets
+    return np.linalg.solve(gram, moments[..., None]).mT
 
 
 def validation_rmse(particles: np.ndarray, samples: Samples, ridge: float) -> np.ndarray:
-    """The swarm's objective: each particle's error on rows its β has not seen.
-
-    Single precision is enough to rank particles, and twice as fast. The last fit uses double.
-    """
-    hidden, split = hidden_layer(samples.inputs, particles.astype("float32")), samples.training
+    """The swarm's objective: each particle's error on rows its β has not seen."""
+    hidden, split = hidden_layer(samples.inputs, particles), samples.training
     weights = output_weights(hidden[..., :split], samples.targets[:split], ridge)
     errors = (weights @ hidden[..., split:])[:, 0] - samples.targets[split:]
     return np.sqrt(np.mean(errors**2, axis=1))

@@ -13,6 +13,7 @@ from slopecast.forecasting.paper.hybrid import FEWEST_SAMPLES, Hybrid, scaled_fi
 from slopecast.forecasting.scores import accuracy
 from slopecast.records.clock import Moment
 from slopecast.records.record import Record
+from slopecast.series.calendar import MONTH
 
 SPANS = ("training", "validation", "test")
 
@@ -34,6 +35,11 @@ TABLE_1 = pd.DataFrame(
     columns=["model", "span", "rmse_mm", "mae_mm", "MAPE as printed", "R² as printed"],
 ).set_index(["model", "span"])
 """Zhu et al. (2022), Table 1, as printed. It is for Baijiabao ZG324, whose data are not public."""
+
+
+def stands_in(record: Record) -> bool:
+    """Whether the record is Baijiabao's stand-in, the only one beside which Table 1 has a place."""
+    return record.simulated and record.interval == MONTH
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,23 @@
 """The choices that paper 1 leaves open. `params.yaml` explains each."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import pywt
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
-from slopecast.schema import Section
+from slopecast.schema import Section, Seeded
 
 
 class Decomposition(Section):
     """Wavelet denoising and VMD."""
 
-    wavelet: str = "db4"
-    wavelet_levels: NonNegativeInt = 1
+    wavelet: str = "coif1"
+    wavelet_levels: NonNegativeInt = 2
+    wavelet_rule: Literal["hard", "garrote", "soft", "zero"] = "garrote"
+    wavelet_threshold: Literal["sure", "universal"] = "sure"
     modes: int = Field(default=3, ge=2, le=10)
     bandwidth_penalty: PositiveFloat = 2000.0
+    residual: Literal["periodic", "noise"] = "periodic"
     window: int = Field(default=240, ge=24, le=2000)
 
     @field_validator("wavelet")
@@ -40,6 +43,7 @@ class Training(Section):
     refit_every: PositiveInt = 12
     history: int = Field(default=500, ge=12, le=2000)
     validation_share: float = Field(default=0.25, gt=0, le=0.5)
+    seeds: PositiveInt = 5
 
 
 class Swarm(Section):
@@ -52,16 +56,15 @@ class Swarm(Section):
     social: PositiveFloat = 1.494
 
 
-class Periodic(Section):
+class Periodic(Seeded):
     """The extreme learning machine and its swarm."""
 
     neurons: PositiveInt = 12
     ridge: PositiveFloat = 0.1
     swarm: Swarm = Swarm()
-    seed: NonNegativeInt = 0
 
 
-class Rivals(Section):
+class Rivals(Seeded):
     """LSSVM, tuned by a swarm, and CNN-GRU, tuned over its widths and epochs."""
 
     swarm: Swarm = Swarm(particles=15, iterations=20)
@@ -69,7 +72,39 @@ class Rivals(Section):
     epochs: PositiveInt = 400
     patience: PositiveInt = 60
     learning_rate: PositiveFloat = 0.01
-    seed: NonNegativeInt = 0
+
+
+class Variant(Section):
+    """Another way to denoise: its name, and the keys of `decomposition` that it changes."""
+
+    name: str
+    changes: dict[str, Any]
+
+    @field_validator("changes")
+    @classmethod
+    def _possible(cls, changes: dict[str, Any]) -> dict[str, Any]:
+        Decomposition.checked(changes)
+        return changes
+
+
+def _db4(levels: int, **changes: str) -> dict[str, Any]:
+    return {"wavelet": "db4", "wavelet_levels": levels, **changes}
+
+
+class ForecastSensitivity(Section):
+    """What the paper's few words on denoising could mean, from no smoothing to a great deal."""
+
+    variants: tuple[Variant, ...] = (
+        Variant(name="no denoising", changes={"wavelet_levels": 0}),
+        Variant(name="1 level shrunk", changes=_db4(1, wavelet_threshold="universal")),
+        Variant(name="1 level dropped", changes=_db4(1, wavelet_rule="zero")),
+        Variant(name="2 levels dropped", changes=_db4(2, wavelet_rule="zero")),
+        Variant(name="3 levels dropped", changes=_db4(3, wavelet_rule="zero")),
+        Variant(
+            name="VMD's residual dropped",
+            changes={"modes": 2, "bandwidth_penalty": 500.0, "residual": "noise"},
+        ),
+    )
 
 
 class Triggers(Section):

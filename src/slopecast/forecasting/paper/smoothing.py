@@ -7,6 +7,7 @@ import pandas as pd
 
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.settings import Trend
+from slopecast.series.rounding import rounded
 
 WEIGHTS = np.linspace(1, 0.05, 20)
 
@@ -40,7 +41,9 @@ def with_trend(
 
     The trend h steps on is smoothed + h · slope. The weights are those of a grid that have the
     least squared one-step error up to `fitted_until` or, without it, up to each row.
+    Values are rounded as the stages round them, so that a swarm takes the same path either way.
     """
+    parts = rounded(parts)
     trend = parts["trend_mm"].loc[parts["trend_mm"].first_valid_index() :]
     if trend.count() < 3:
         raise TooShort("smoothing needs a trend of at least 3 steps")
@@ -59,7 +62,7 @@ def with_trend(
         "gamma": gamma[best],
     }
     parts = parts.join(pd.DataFrame(fitted, trend.index).iloc[1:])  # b₀ has seen τ₁
-    return parts.assign(forecast_mm=(parts["smoothed_mm"] + parts["slope_mm"]).shift())
+    return rounded(parts.assign(forecast_mm=(parts["smoothed_mm"] + parts["slope_mm"]).shift()))
 
 
 def both_trends(

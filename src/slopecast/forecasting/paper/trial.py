@@ -1,11 +1,13 @@
-"""One learner under both protocols, and the scores that set them side by side."""
+"""Learners under both protocols and several seeds, and the scores that set them side by side."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from slopecast import parallel
 from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.paper.hybrid import Hybrid
@@ -15,9 +17,12 @@ from slopecast.forecasting.paper.settings import Training
 from slopecast.forecasting.scores import score
 from slopecast.forecasting.task import Model, Task
 from slopecast.records.record import Record
+from slopecast.series.repeats import by_repeat
 
 DRIVERS = ("unknown", "observed")
 MOST_ORIGINS = 150
+BRIEF_STEPS = 300
+"""On a shorter record, a trial ends sooner than a worker process could start."""
 Backtests = dict[str, dict[str, pd.DataFrame]]
 """`backtest` frames by what is known of the drivers, then by model."""
 
@@ -36,10 +41,13 @@ class Trial:
         forward = {drivers: self.forward[drivers] | other.forward[drivers] for drivers in DRIVERS}
         return Trial(self.span, self.horizon, self.paper | other.paper, forward)
 
-    def beside(self, record: Record, names: Iterable[str]) -> Backtests:
-        """The forward runs, after those of the named models from the same origins."""
-        others = _over_test_span(record, self.span, self.horizon, {name: name for name in names})
+    def beside(self, others: Backtests) -> Backtests:
+        """The forward runs, after those of other models."""
         return {drivers: others[drivers] | self.forward[drivers] for drivers in DRIVERS}
+
+    def backtests(self, record: Record, models: Mapping[str, str | Model]) -> Backtests:
+        """Other models' forecasts from the same origins."""
+        return _over_test_span(record, self.span, self.horizon, models)
 
 
 def run_trial(
@@ -59,6 +67,32 @@ def run_trial(
     return Trial(span, training.horizon, paper, forward)
 
 
+def run_trials(
+    learners: Sequence[Mapping[str, Learner]],
+    record: Record,
+    trends: Mapping[str, pd.DataFrame],
+    span: pd.Series,
+    training: Training,
+) -> list[Trial]:
+    """`run_trial` for each seed's learners."""
+    work = partial(run_trial, record=record, trends=trends, span=span, training=training)
+    return parallel.run(work, learners, "Seeds", brief=len(span) < BRIEF_STEPS)
+
+
+def middle_trial(trials: Sequence[Trial], scores: pd.DataFrame) -> Trial:
+    """Each model's run with the median forward error, to draw and to test against chance."""
+    chosen = {}
+    for name in trials[0].forward["unknown"]:
+        ranked = scores.loc[name, "forward_unknown_rmse_mm"].sort_values(kind="stable")
+        chosen[name] = trials[ranked.index[len(ranked) // 2]]
+    paper = {name: trial.paper[name] for name, trial in chosen.items() if name in trial.paper}
+    forward = {
+        drivers: {name: trial.forward[drivers][name] for name, trial in chosen.items()}
+        for drivers in DRIVERS
+    }
+    return replace(trials[0], paper=paper, forward=forward)
+
+
 class _FittedOnce:
     """A hybrid for two backtests that differ only in their drivers, and so have the same fits."""
 
@@ -74,13 +108,20 @@ class _FittedOnce:
         return self._forecasts[int(task.drivers_observed)]
 
 
-def side_by_side(record: Record, trial: Trial, forward: Backtests | None = None) -> pd.DataFrame:
-    """One-step RMSE and skill over the test span, for each model and protocol.
+def side_by_side(
+    record: Record, trials: Sequence[Trial], others: Backtests | None = None
+) -> pd.DataFrame:
+    """One-step RMSE and skill over the test span under each protocol, by model and `repeat`.
 
-    `forward` defaults to the trial's runs beside the plain baselines.
+    `others` are the runs that no seed changes; by default, those of the plain baselines.
     """
+    others = others or trials[0].backtests(record, {name: name for name in BASELINES})
+    return by_repeat([_scores(record, trial, trial.beside(others)) for trial in trials])
+
+
+def _scores(record: Record, trial: Trial, forward: Backtests) -> pd.DataFrame:
     tables = {"paper": paper_scores(record, trial.paper).xs("test", level="span")}
-    for drivers, runs in (forward or trial.beside(record, BASELINES)).items():
+    for drivers, runs in forward.items():
         first_lead = {name: rows[rows["lead"] == 1] for name, rows in runs.items()}
         tables[f"forward_{drivers}"] = score(record, first_lead)
     columns = {
@@ -91,12 +132,16 @@ def side_by_side(record: Record, trial: Trial, forward: Backtests | None = None)
     return pd.DataFrame(columns, tables["forward_unknown"].index)
 
 
+def origins_of_test(span: pd.Series) -> tuple[pd.Timestamp, int]:
+    """The first origin, on the eve of the test span, and the step that keeps the origins few."""
+    return span.index[span != "test"][-1], -(-int((span == "test").sum()) // MOST_ORIGINS)
+
+
 def _over_test_span(
     record: Record, span: pd.Series, horizon: int, models: Mapping[str, str | Model]
 ) -> Backtests:
-    """Spaced origins from the eve of the test span. A model with no forecast is left out."""
-    step = -(-int((span == "test").sum()) // MOST_ORIGINS)
-    start = span.index[span != "test"][-1]
+    """Each model's backtests. A model with no forecast is left out."""
+    start, step = origins_of_test(span)
     runs: Backtests = {drivers: {} for drivers in DRIVERS}
     for drivers in DRIVERS:
         for name, model in models.items():

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.outlook import Outlook
 from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
-from slopecast.reporting.style import COLOURS, GREEN, GREY, INK, ORANGE, PINK, clock, panels
+from slopecast.reporting.style import GREEN, GREY, INK, ORANGE, PINK, clock, colour_of, panels
 from slopecast.reporting.tables import number
 from slopecast.reporting.text import duration, when
 
@@ -31,7 +32,7 @@ def fan_figure(record: Record, outlook: Outlook) -> Figure:
     past = clock(record, shown.index), shown - read.iloc[-1]
     axis.plot(*past, ".-", color=INK, linewidth=0.6, markersize=4, label="readings")
     band = path(outlook.expected, "lower_mm"), path(outlook.expected, "upper_mm")
-    colour = COLOURS["default"]
+    colour = colour_of(next(iter(outlook.past)))
     axis.plot(time, path(outlook.expected), color=colour, linewidth=2, label="forecast")
     axis.fill_between(time, *band, color=colour, alpha=0.18, linewidth=0, label="90% interval")
     for count, (name, frame) in enumerate(outlook.scenarios.items()):
@@ -61,9 +62,9 @@ def outlook_table(record: Record, outlook: Outlook) -> pd.DataFrame:
 def track_record_table(record: Record, outlook: Outlook) -> pd.DataFrame:
     """How such forecasts did over the later half of this record, beside the best plain baseline."""
     scores = score(record, outlook.past, "lead")
-    own = scores.loc["default"].sort_index()
+    own = scores.loc[next(iter(outlook.past))].sort_index()
     table = own[["targets", "rmse_mm", "skill"]].assign(
-        best_baseline_rmse_mm=scores["rmse_mm"].drop("default").groupby("lead").min(),
+        best_baseline_rmse_mm=scores.loc[list(BASELINES), "rmse_mm"].groupby("lead").min(),
         coverage_percent=100 * own["coverage"],
     )
     table.index = pd.Index([duration(lead * record.interval) for lead in own.index], name="ahead")

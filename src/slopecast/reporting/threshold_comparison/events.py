@@ -1,22 +1,25 @@
 """Event scores as tables and a sentence."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
 from slopecast.records.record import Record
 from slopecast.reporting.text import counted
-from slopecast.warning.methods import RULES
+from slopecast.series.repeats import REPEAT, median_and_range
 
 
-def rules_table(warnings: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def rules_table(warnings: Mapping[str, pd.DataFrame], rules: Iterable[str]) -> pd.DataFrame:
     """The values that each rule states for itself."""
-    values = {name: warnings[name]["reason"].iloc[-1] for name in RULES}
+    values = {name: warnings[name]["reason"].iloc[-1] for name in rules}
     return pd.Series(values, name="values").rename_axis("rule").to_frame()
 
 
 def scores_table(scores: pd.DataFrame) -> pd.DataFrame:
-    """`event_scores` for readers. A method that gave no level has no score, rather than zero."""
+    """`event_scores` for readers. A method that gave no level has no score, rather than zero.
+
+    Repeats become a median and a range.
+    """
     table = pd.DataFrame(
         {
             "events": scores["events"],
@@ -29,7 +32,9 @@ def scores_table(scores: pd.DataFrame) -> pd.DataFrame:
         }
     )
     table.loc[scores["share_judged"] == 0, ["caught_percent", "false_alarms"]] = None
-    return table
+    if table["false_alarms_a_year"].isna().all():
+        table = table.drop(columns="false_alarms_a_year")
+    return median_and_range(table) if REPEAT in table.index.names else table
 
 
 def truth_sentence(record: Record, scores: pd.DataFrame, event_mm_per_day: float) -> str:

@@ -1,53 +1,62 @@
 """Figures of how well the methods warned."""
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import (
-    BLUE,
-    COLOURS,
-    GREY,
-    INK,
-    ORANGE,
-    panels,
-)
+from slopecast.reporting.style import BLUE, GREY, INK, ORANGE, colour_of, panels
+from slopecast.reporting.tables import number
 from slopecast.warning.default.chance import calibration, chance_scores
-from slopecast.warning.methods import TUNED_RULES
+from slopecast.warning.methods import RULES
 
-MARKERS = "osD^vP*X<>ph"
+COSTS = {
+    "median_delay_hours": "Median delay (h)",
+    "false_alarms": "False alarms",
+    "quiet_percent": "Quiet time in alarm (%)",
+}
+HINDSIGHT = "best threshold, with hindsight"
 
 
 def trade_off_figure(
     record: Record, scores: pd.DataFrame, thresholds: pd.DataFrame | None = None
 ) -> Figure:
-    """Delay against false alarms from `event_scores`, and the best of `threshold_scores`."""
-    figure, (axis,) = panels(record, "delay against false alarms", height=4.2)
-    x, y = "false_alarms_per_year", "median_delay_hours"
-    if thresholds is not None:
-        whole = thresholds[thresholds["share_caught"] == thresholds["share_caught"].max()]
-        best = whole.groupby(x)[y].min().cummin()
-        label = "best velocity threshold, with hindsight"
-        axis.plot(best, color=GREY, drawstyle="steps-post", label=label)
-    for (name, row), marker in zip(
-        scores.iterrows(), np.resize(list(MARKERS), len(scores)), strict=True
-    ):
-        caught = (
-            "no events" if pd.isna(row["share_caught"]) else f"{row['share_caught']:.0%} caught"
-        )
-        quiet = row["quiet_share_under_alarm"]
-        label = f"{name}: {caught}" + (
-            f", {quiet:.0%} of quiet time in alarm" if quiet > 0.1 else ""
-        )
-        colour = COLOURS.get(name, ORANGE if name in TUNED_RULES else INK)
-        axis.plot(row[x], row[y], marker, color=colour, label=label, clip_on=False)
-    axis.set_xscale("symlog", linthresh=1)
-    axis.xaxis.set_major_formatter("{x:g}")
-    axis.set(xlabel="False alarms a year", ylabel="Median delay of caught events (h)")
-    axis.set_xlim(0, max(2, axis.get_xlim()[1]))
-    figure.legend(loc="outside right center", fontsize=8)
+    """A row for each method of `event_scores`, with its delay and both costs of alarming.
+
+    The last row is the quietest of `threshold_scores` that is as quick as the first method.
+    """
+    if thresholds is not None and len(scores):
+        scores = pd.concat([scores, _as_quick(thresholds, scores.iloc[0])])
+    scores = scores.assign(quiet_percent=100 * scores["quiet_share_under_alarm"])
+    figure, axes = panels(
+        record, "delay and false alarms", 1, 3, height=1.3 + 0.27 * len(scores), sharey=True
+    )
+    plain = dict.fromkeys(RULES, INK) | {HINDSIGHT: GREY}
+    colours = [plain.get(name) or colour_of(name) for name in scores.index]
+    for axis, (column, label) in zip(axes, COSTS.items(), strict=True):
+        values = scores[column].astype(float)
+        bars = axis.barh(range(len(scores)), values.fillna(0), 0.6, color=colours)
+        texts = [f"{x:,g}" if column == "false_alarms" else number(x) for x in values]
+        axis.bar_label(bars, texts, padding=2, fontsize=8)
+        axis.axvline(0, color=GREY, linewidth=0.8)
+        low, high = min(0, values.fillna(0).min()), max(1, values.fillna(0).max())
+        room = 0.3 * (high - low)
+        axis.set(xlabel=label, xlim=(low - room * (low < 0), high + room))
+        axis.grid(False)
+    caught = (scores["share_caught"] * scores["events"]).fillna(0).round()
+    names = [
+        f"{name}: {caught[name]:g} of {events:g} caught" if events else name
+        for name, events in scores["events"].items()
+    ]
+    axes[0].set_yticks(range(len(scores)), names)
+    axes[0].invert_yaxis()
     return figure
+
+
+def _as_quick(thresholds: pd.DataFrame, target: pd.Series) -> pd.DataFrame:
+    as_many = thresholds["share_caught"] >= target["share_caught"]
+    quick = thresholds[as_many & (thresholds["median_delay_hours"] <= target["median_delay_hours"])]
+    best = quick.sort_values(["false_alarms", "quiet_share_under_alarm"], kind="stable").head(1)
+    return best.set_axis([HINDSIGHT] * len(best))
 
 
 def calibration_figure(record: Record | None, cases: pd.DataFrame) -> Figure:

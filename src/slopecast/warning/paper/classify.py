@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from slopecast.warning.paper.inputs import network_inputs, screening
 from slopecast.warning.paper.search import search
 from slopecast.warning.paper.settings import Architecture, Classification, Network
 from slopecast.warning.paper.states import States
-from slopecast.warning.paper.training import TrainingSet, block_folds, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, block_folds, train
 from slopecast.warning.paper.windows import random_split, time_split
 
 ARCHITECTURES: tuple[Architecture, ...] = get_args(Architecture)
@@ -71,40 +71,58 @@ def dataset(record: Record, states: States, protocol: str, settings: Classificat
     return Dataset(states, training, test, grades, inputs, training_set)
 
 
+Verdicts = dict[str, dict[str, Predictions]]
+"""What the networks say, by dataset and method."""
+
+
 def classify(
     datasets: Mapping[str, Dataset],
     settings: Classification,
     architectures: Sequence[Architecture] = ARCHITECTURES,
-) -> dict[str, dict[str, Predictions]]:
-    """Search if asked, then train each network on each dataset: verdicts by protocol and method."""
-    keys = [(protocol, architecture) for architecture in architectures for protocol in datasets]
-    chosen = [
-        search(datasets[protocol].training_set, architecture, settings)
-        if settings.search.draws
-        else (getattr(settings, architecture), None)
-        for protocol, architecture in keys
-    ]
-    jobs = [
-        (
-            datasets[protocol].training_set,
-            datasets[protocol].inputs.to_numpy(),
-            architecture,
-            network,
-        )
-        for (protocol, architecture), (network, _) in zip(keys, chosen, strict=True)
-    ]
+) -> Verdicts:
+    """Search if asked, then train each network on each dataset, with the first seed."""
+    return classify_repeatedly(datasets, settings.model_copy(update={"seeds": 1}), architectures)[0]
+
+
+def classify_repeatedly(
+    datasets: Mapping[str, Dataset],
+    settings: Classification,
+    architectures: Sequence[Architecture] = ARCHITECTURES,
+) -> list[Verdicts]:
+    """`classify` for each of the seeds. They share the split and the search's choice."""
+    keys = [(name, architecture) for architecture in architectures for name in datasets]
+    jobs, draws = [], []
+    for name, architecture in keys:
+        data = datasets[name]
+        network, table = getattr(settings, architecture), None
+        if settings.search.draws:
+            network, table = search(data.training_set, architecture, settings)
+        jobs.append(_Job(data.training_set, data.inputs.to_numpy(), architecture, network))
+        draws.append(table)
     trained = parallel.run(partial(_train_and_judge, settings), jobs, "Training networks")
-    verdicts: dict[str, dict[str, Predictions]] = {protocol: {} for protocol in datasets}
-    for (protocol, architecture), choice, (state, curve) in zip(keys, chosen, trained, strict=True):
-        judged = pd.Series(state, datasets[protocol].inputs.index)
-        verdicts[protocol][f"kmeans-{architecture}"] = Predictions(judged, curve, *choice)
-    return verdicts
+    repeats: list[Verdicts] = [{name: {} for name in datasets} for _ in range(settings.seeds)]
+    for (name, architecture), job, table, runs in zip(keys, jobs, draws, trained, strict=True):
+        for verdicts, (state, curve) in zip(repeats, runs, strict=True):
+            judged = pd.Series(state, datasets[name].inputs.index)
+            verdicts[name][f"kmeans-{architecture}"] = Predictions(
+                judged, curve, job.network, table
+            )
+    return repeats
 
 
-def _train_and_judge(
-    settings: Classification, job: tuple[TrainingSet, np.ndarray, Architecture, Network]
-) -> tuple[np.ndarray, np.ndarray]:
-    training_set, inputs, architecture, network = job
-    trainer = new_trainer(training_set, architecture, network, settings)
-    curve = train(trainer, training_set, 0, network, settings)
-    return trainer.predict(inputs).argmax(axis=1), curve
+class _Job(NamedTuple):
+    """One network to train, and the windows that it is then to judge."""
+
+    training_set: TrainingSet
+    inputs: np.ndarray
+    architecture: Architecture
+    network: Network
+
+
+def _train_and_judge(settings: Classification, job: _Job) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Each seed's states and validation curve. One process runs them all, and compiles once."""
+    runs = []
+    for seeded in settings.repeats(settings.seeds):
+        trainer, curve = train(job.training_set, 0, job.architecture, job.network, seeded)
+        runs.append((trainer.predict(job.inputs).argmax(axis=1), curve))
+    return runs

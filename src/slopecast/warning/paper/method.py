@@ -1,11 +1,12 @@
 """Paper 2 from end to end as a warning method, under the forward protocol."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from slopecast.records.record import Record
-from slopecast.warning.paper.classify import classify, dataset
+from slopecast.warning.paper.classify import Verdicts, classify, dataset
 from slopecast.warning.paper.settings import Architecture, Classification, Clustering
 from slopecast.warning.paper.states import States, find_states
 from slopecast.warning.paper.windows import forward_windows, suited_size
@@ -38,6 +39,15 @@ def as_levels(states: States, state: pd.Series) -> pd.DataFrame:
     return pd.concat([states.level(state), velocity], axis=1).reindex(
         states.windows.displacement.index
     )
+
+
+def network_levels(states: Mapping[str, States], verdicts: Verdicts) -> dict[str, pd.DataFrame]:
+    """Each network's levels by its name: forward first, then marked "(paper protocol)"."""
+    return {
+        f"{name}{mark}": as_levels(states[protocol], verdict.state)
+        for protocol, mark in (("forward", ""), ("paper", " (paper protocol)"))
+        for name, verdict in verdicts[protocol].items()
+    }
 
 
 KMEANS_RESNET = KMeansNetwork("resnet")

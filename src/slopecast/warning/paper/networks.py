@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from slopecast.neural import Convolution, keras
-from slopecast.warning.paper.settings import Architecture
+from slopecast.warning.paper.settings import RESNET_WIDTHS, Architecture
 
 layers = keras.layers
-RESNET_WIDTHS = (8, 16, 16, 32, 32, 32)
 MLP_WIDTH = 64
 
 

@@ -1,12 +1,13 @@
-"""How well a classifier matches the K-means states (section 2.5), beside two plain baselines."""
+"""How well a classifier matches the K-means states (section 2.5), beside the majority class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from sklearn import metrics
 
-from slopecast.warning.paper.classify import Dataset, Predictions
+from slopecast.series.repeats import by_repeat
+from slopecast.warning.paper.classify import Dataset, Predictions, Verdicts
 
 PUBLISHED = pd.DataFrame(
     {"accuracy": [0.981, 0.993], "precision": [0.971, 0.993], "recall": [0.871, 0.925]},
@@ -16,19 +17,9 @@ PUBLISHED = pd.DataFrame(
 
 
 def predictions(data: Dataset, verdicts: Mapping[str, Predictions]) -> pd.DataFrame:
-    """Every window's state according to each network and baseline.
-
-    `majority` is the commonest training state. `slope-rule` is the state whose centroid is nearest
-    to the window's velocity, which needs no training and no rain.
-    """
-    centres = data.states.centroids["velocity_mm_per_day"].to_numpy()
-    velocity = data.states.windows.motion["velocity_mm_per_day"]
-    return pd.DataFrame({name: verdict.state for name, verdict in verdicts.items()}).assign(
-        **{
-            "majority": np.bincount(data.training_set.states).argmax(),
-            "slope-rule": np.digitize(velocity, (centres[1:] + centres[:-1]) / 2),
-        }
-    )
+    """Every window's state according to each network, and the commonest training state."""
+    states = pd.DataFrame({name: verdict.state for name, verdict in verdicts.items()})
+    return states.assign(majority=np.bincount(data.training_set.states).argmax())
 
 
 def confusion(data: Dataset, predicted: pd.Series) -> pd.DataFrame:
@@ -55,14 +46,16 @@ def agreement(actual: pd.Series, predicted: pd.Series) -> dict[str, float]:
     return {"accuracy": accuracy, "precision": precision, "recall": recall}
 
 
-def scores(datasets: Mapping[str, Dataset], predicted: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """`agreement` on the test windows, by protocol and method."""
-    rows = {}
-    for protocol, methods in predicted.items():
-        data = datasets[protocol]
-        for name, states in methods.items():
-            rows[protocol, name] = agreement(data.states.state[data.test], states[data.test])
-    return pd.DataFrame(rows).T.rename_axis(["protocol", "method"])
+def scores(datasets: Mapping[str, Dataset], repeats: Sequence[Verdicts]) -> pd.DataFrame:
+    """`agreement` on the test windows, by protocol, method and repeat."""
+    tables = []
+    for verdicts in repeats:
+        rows = {}
+        for protocol, data in datasets.items():
+            for name, states in predictions(data, verdicts[protocol]).items():
+                rows[protocol, name] = agreement(data.states.state[data.test], states[data.test])
+        tables.append(pd.DataFrame(rows).T.rename_axis(["protocol", "method"]))
+    return by_repeat(tables)
 
 
 def windows_by_state(datasets: Mapping[str, Dataset]) -> pd.DataFrame:

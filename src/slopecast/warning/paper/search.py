@@ -9,7 +9,7 @@ import pandas as pd
 
 from slopecast import parallel
 from slopecast.warning.paper.settings import Architecture, Classification, Network, Optimizer
-from slopecast.warning.paper.training import TrainingSet, new_trainer, train
+from slopecast.warning.paper.training import TrainingSet, train
 
 LEARNING_RATES = (0.1, 0.01, 0.001, 0.0001)
 BATCH_SIZES = range(16, 129, 2)
@@ -65,7 +65,5 @@ def _validated(
     folds: int,
     draw: Network,
 ) -> float:
-    trainer = new_trainer(training_set, architecture, draw, settings)
-    return float(
-        np.mean([train(trainer, training_set, fold, draw, settings).max() for fold in range(folds)])
-    )
+    curves = [train(training_set, fold, architecture, draw, settings)[1] for fold in range(folds)]
+    return float(np.mean([curve.max() for curve in curves]))

@@ -4,10 +4,12 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
-from slopecast.schema import Section
+from slopecast.schema import Section, Seeded
 
 Architecture = Literal["resnet", "mlp", "lenet"]
 Optimizer = Literal["sgd", "adagrad", "rmsprop", "adam"]
+RESNET_WIDTHS = (8, 16, 16, 32, 32, 32)
+"""The filters of each residual block. The paper gives none."""
 
 
 class Clustering(Section):
@@ -37,7 +39,7 @@ class Search(Section):
     drop_early: bool = True
 
 
-class Classification(Section):
+class Classification(Seeded):
     """Inputs, networks and training. The networks default to the paper's winners."""
 
     changes: Literal["latest", "first"] = "latest"
@@ -46,10 +48,17 @@ class Classification(Section):
     grey_minimum: float = Field(default=0.6, ge=0, lt=1)
     test_share: float = Field(default=0.3, gt=0, lt=1)
     epochs: PositiveInt = 300
-    patience: PositiveInt = 45
+    patience: PositiveInt = 30
     dropout: float = Field(default=0.5, ge=0, lt=1)
     resnet: Network = Network(depth=4, learning_rate=0.01)
     mlp: Network = Network(depth=3, learning_rate=0.01)
     lenet: Network = Network(depth=5, learning_rate=0.001)
     search: Search = Search()
-    seed: NonNegativeInt = 0
+    seeds: PositiveInt = 3
+
+
+class WarningSensitivity(Section):
+    """The other levels of noise at which a simulated site is run, and the K to run with."""
+
+    noise_mm: tuple[PositiveFloat, ...] = (0.25, 0.5, 2.0)
+    states: int = Field(default=4, ge=2, le=12)

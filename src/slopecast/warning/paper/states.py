@@ -9,6 +9,9 @@ from slopecast.errors import TooShort
 from slopecast.warning.paper.settings import Clustering
 from slopecast.warning.paper.windows import Windows
 
+NOISE_TAIL = 0.025
+"""The share of windows that the noise may push beyond its reach, each way: two deviations."""
+
 
 @dataclass(frozen=True)
 class States:
@@ -36,13 +39,28 @@ def elbow(sse: pd.Series) -> int:
     return int((chord - sse).iloc[1:].idxmax())
 
 
-def levels_of(count: int) -> np.ndarray:
-    """Spread `count` states over levels 0 to 3; only the slowest is level 0.
+def levels_of(count: int, resting: int = 1) -> np.ndarray:
+    """Level 0 for the `resting` slowest of `count` states, and the others spread up to level 3.
 
     >>> [levels_of(count).tolist() for count in (2, 3, 4, 6)]
     [[0, 3], [0, 2, 3], [0, 1, 2, 3], [0, 1, 2, 2, 3, 3]]
+    >>> levels_of(4, resting=2).tolist()
+    [0, 0, 2, 3]
     """
-    return np.ceil(np.arange(count) * 3 / (count - 1)).astype(int)
+    above_rest = (np.arange(count) - resting + 1).clip(0)
+    return np.ceil(3 * above_rest / (count - resting)).astype(int)
+
+
+def resting_states(centres: np.ndarray, velocities: pd.Series) -> int:
+    """How many of the states, with these rising centres, cannot be told from standing still.
+
+    A slide does not move uphill, so negative velocities show the reach of the noise, and it
+    reaches as far the other way. Rest is the state nearest to zero and all within that reach.
+    The fastest state is never rest, since every faster window to come will fall into it.
+    """
+    reach = -velocities.quantile(NOISE_TAIL)
+    resting = max(np.abs(centres).argmin() + 1, (centres <= reach).sum())
+    return int(min(resting, len(centres) - 1))
 
 
 def find_states(windows: Windows, settings: Clustering) -> States:
@@ -67,7 +85,9 @@ def find_states(windows: Windows, settings: Clustering) -> States:
     centroids = pd.DataFrame(
         scaler.inverse_transform(chosen.cluster_centers_[order]), columns=features.columns
     )
-    centroids = centroids.assign(level=levels_of(len(order))).rename_axis("state")
+    velocities = features.loc[windows.learned, "velocity_mm_per_day"]
+    resting = resting_states(centroids["velocity_mm_per_day"].to_numpy(), velocities)
+    centroids = centroids.assign(level=levels_of(len(order), resting)).rename_axis("state")
     state = order.argsort()[chosen.predict(scaler.transform(features))]
     return States(
         windows, pd.Series(state, features.index, name="state"), centroids, sse.rename("sse")

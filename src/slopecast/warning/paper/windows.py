@@ -51,6 +51,16 @@ def forward_windows(record: Record, size: int, step: int, train_until: pd.Timest
     return _windows(record, record.despiked, size, step, train_until)
 
 
+def both_windows(
+    record: Record, size: int, step: int, train_until: pd.Timestamp
+) -> dict[str, Windows]:
+    """The windows of each protocol."""
+    return {
+        "paper": paper_windows(record, size, step),
+        "forward": forward_windows(record, size, step, train_until),
+    }
+
+
 def random_split(windows: Windows, test_share: float, seed: int) -> tuple[pd.Index, pd.Index]:
     """Training and test windows as the paper is assumed to draw them: overlapping, at random."""
     count = len(windows.sampled)

@@ -1,0 +1,143 @@
+"""How paper 2's scores depend on the readings' noise, on K, and on which level is an alarm."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from slopecast.datasets.stand_ins import NOISE_MM, stand_in
+from slopecast.records.record import Record
+from slopecast.records.site import Site
+from slopecast.series.noise import overall_noise
+from slopecast.warning.events import event_scores
+from slopecast.warning.paper.classify import Dataset, Predictions, Verdicts, classify, dataset
+from slopecast.warning.paper.method import as_levels
+from slopecast.warning.paper.scores import agreement, predictions
+from slopecast.warning.paper.settings import Classification, Clustering, Search, WarningSensitivity
+from slopecast.warning.paper.states import States, find_states
+from slopecast.warning.paper.windows import Windows, both_windows
+
+METHOD = "kmeans-resnet"
+ALARM_LEVELS = (1, 2)
+FAST_QUANTILE = 0.99
+"""The slope's fast spells, short of the few windows that a spike or a restart may spoil."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One record and one choice of K, with each protocol's windows."""
+
+    record: Record
+    noise_mm: float
+    """What was put into a simulated record; NaN for a measured one."""
+    states: str
+    """How K was chosen, in words."""
+    datasets: dict[str, Dataset]
+
+
+def cases(
+    record: Record,
+    keys: Site,
+    own_states: Mapping[str, States],
+    clustering: Clustering,
+    classification: Classification,
+    settings: WarningSensitivity,
+) -> list[Case]:
+    """The site as its other reports ran it; then with a fixed K, at each level of noise.
+
+    Only a simulated site has other levels of noise, since none can be taken out of a measured one.
+    """
+
+    def case(slope: Record, noise_mm: float, name: str, states: Mapping[str, States]) -> Case:
+        datasets = {key: dataset(slope, each, key, classification) for key, each in states.items()}
+        return Case(slope, noise_mm, name, datasets)
+
+    own_noise = (keys.noise_mm or NOISE_MM) if keys.simulate else np.nan
+    records = {own_noise: record}
+    if keys.simulate:
+        for noise_mm in set(settings.noise_mm) - {own_noise}:
+            readings = stand_in(keys.simulate, keys.seed, noise_mm).readings.loc[record.time[0] :]
+            records[noise_mm] = replace(record, readings=readings.iloc[: len(record.time)])
+    found = [case(record, own_noise, "as set" if clustering.states else "elbow", own_states)]
+    fixed = clustering.model_copy(update={"states": settings.states, "most_states": 1})
+    train_until = own_states["forward"].windows.learned[-1]
+    for noise_mm, slope in sorted(records.items()):
+        windows = both_windows(slope, keys.window, clustering.step, train_until)
+        states = {protocol: find_states(each, fixed) for protocol, each in windows.items()}
+        found.append(case(slope, noise_mm, f"K = {settings.states}", states))
+    return found
+
+
+def train_cases(
+    all_cases: list[Case], own: Verdicts, classification: Classification
+) -> list[dict[str, Predictions]]:
+    """ResNet's verdicts on each case, by protocol, with the site's network and first seed.
+
+    `own` holds those on the first case. They stand for any other with the same labels.
+    """
+    first = all_cases[0]
+    untrained = {
+        f"{number} {protocol}": data
+        for number, case in enumerate(all_cases)
+        for protocol, data in case.datasets.items()
+        if case.record is not first.record
+        or not data.states.state.equals(first.datasets[protocol].states.state)
+    }
+    unsearched = Search(folds=classification.search.folds)
+    chosen = {"resnet": own["paper"][METHOD].network, "search": unsearched}
+    trained = classify(untrained, classification.model_copy(update=chosen), ["resnet"])
+    return [
+        {name: trained.get(f"{number} {name}", own[name])[METHOD] for name in case.datasets}
+        for number, case in enumerate(all_cases)
+    ]
+
+
+def motion_to_noise(record: Record, windows: Windows) -> float:
+    """The distance moved in one of the fastest windows, over the scatter of one reading."""
+    speed = windows.motion["velocity_mm_per_day"].quantile(FAST_QUANTILE)
+    noise = overall_noise(record.displacement.dropna())
+    return speed * windows.size * record.interval_days / noise if noise else np.nan
+
+
+def agreement_table(all_cases: list[Case], verdicts: list[dict[str, Predictions]]) -> pd.DataFrame:
+    """Agreement with K-means on the test windows, by case and protocol, beside the majority's."""
+    rows = []
+    for case, by_protocol in zip(all_cases, verdicts, strict=True):
+        for protocol, data in case.datasets.items():
+            predicted = predictions(data, {METHOD: by_protocol[protocol]}).loc[data.test]
+            actual = data.states.state[data.test]
+            majority = agreement(actual, predicted["majority"])
+            rows.append(
+                _described(case, protocol)
+                | {"protocol": protocol}
+                | agreement(actual, predicted[METHOD])
+                | {f"majority_{name}": score for name, score in majority.items()}
+            )
+    return pd.DataFrame(rows)
+
+
+def alarm_table(
+    all_cases: list[Case],
+    verdicts: list[dict[str, Predictions]],
+    train_until: pd.Timestamp,
+    event_mm_per_day: float,
+) -> pd.DataFrame:
+    """`event_scores` of the forward levels, by case and by the level that counts as an alarm."""
+    rows = []
+    for case, by_protocol in zip(all_cases, verdicts, strict=True):
+        levels = as_levels(case.datasets["forward"].states, by_protocol["forward"].state)
+        later = {METHOD: levels[levels.index > train_until]}
+        for level in ALARM_LEVELS:
+            (scores,) = event_scores(case.record, later, event_mm_per_day, level).to_dict("records")
+            rows.append(_described(case, "forward") | {"from_level": level} | scores)
+    return pd.DataFrame(rows)
+
+
+def _described(case: Case, protocol: str) -> dict[str, object]:
+    return {
+        "noise_mm": case.noise_mm,
+        "motion_to_noise": motion_to_noise(case.record, case.datasets["forward"].states.windows),
+        "states": case.states,
+        "K": len(case.datasets[protocol].states.centroids),
+    }
