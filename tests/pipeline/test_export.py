@@ -1,5 +1,6 @@
 """What a stage writes: the formats that `export` adds, and numbers without their last digits."""
 
+import pickle
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +46,15 @@ def test_the_added_formats_have_the_same_bytes_each_time(study):
 
 def test_the_last_digits_reach_no_file(study):
     assert written(study, 1e-14) == written(study, -1e-14) != written(study, 1e-3)
+
+
+def test_a_result_has_the_same_bytes_whichever_process_made_its_parts(study):
+    def stored(parts):
+        Stage("trend", "baijiabao-sim", {}).finish(Result(parts), {})
+        return (study / "data/interim/baijiabao-sim/trend/result.pkl").read_bytes()
+
+    states = np.arange(3)
+    assert stored([states, states]) == stored([states, pickle.loads(pickle.dumps(states))])
 
 
 def test_pages_need_reports(study):

@@ -41,7 +41,10 @@ def save_result(study: Study, stage: str, site: str, result: object) -> None:
     elif isinstance(result, Record):
         save_record(result, folder)
     else:
-        (folder / RESULT_FILE).write_bytes(pickle.dumps(rounded(result), protocol=5))
+        with (folder / RESULT_FILE).open("wb") as file:
+            pickler = pickle.Pickler(file, protocol=5)
+            pickler.fast = True  # or the bytes tell which objects came from which process
+            pickler.dump(rounded(result))
     (folder / MAKER_FILE).write_bytes(_maker(study, stage).encode())
 
 
