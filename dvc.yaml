@@ -179,7 +179,8 @@ stages:
       deps: [notebooks/10_threshold_comparison.ipynb, data/fingerprints/core,
         "data/interim/${item}/record", "data/interim/${item}/classification", src/slopecast/warning,
         src/slopecast/reporting/threshold_comparison, data/fingerprints/models/threshold_comparison,
-        src/slopecast/pipeline/own_methods.py, src/slopecast/pipeline/look_ahead.py]
+        src/slopecast/pipeline/own_methods.py, src/slopecast/pipeline/look_ahead.py,
+        src/slopecast/motion]
       params: [export, threshold_comparison, "sites.${item}"]
       outs:
         - data/interim/${item}/threshold_comparison
@@ -220,7 +221,7 @@ stages:
         src/slopecast/reading.py, src/slopecast/records, src/slopecast/datasets,
         src/slopecast/reporting/outlook, data/fingerprints/models/outlook,
         src/slopecast/pipeline/own_models.py, src/slopecast/pipeline/own_methods.py,
-        src/slopecast/pipeline/look_ahead.py]
+        src/slopecast/pipeline/look_ahead.py, src/slopecast/motion]
       params: [export, outlook, "sites.${key}"]
       outs:
         - data/interim/${key}/outlook
@@ -235,7 +236,7 @@ stages:
     cmd: slopecast stage summary
     deps: [notebooks/12_summary.ipynb, data/fingerprints/core, data/interim,
       src/slopecast/forecasting, src/slopecast/warning, src/slopecast/reporting,
-      src/slopecast/pipeline/overview.py]
+      src/slopecast/motion, src/slopecast/pipeline/overview.py]
     params:
       - params.yaml:
     outs:
