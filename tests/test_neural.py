@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from slopecast.neural import (
-    MOMENT_BITS,
+    OPTIMIZER_BITS,
     WEIGHT_GRID,
     Convolution,
     Trainer,
@@ -56,7 +56,7 @@ def test_a_difference_in_the_last_digits_leaves_no_trace_after_an_epoch():
         return np.concatenate([variable.numpy().ravel() for variable in variables])
 
     np.testing.assert_array_equal(state(0), state(1e-14))
-    assert (state(0) != state(2.0 ** (4 - MOMENT_BITS))).any()
+    assert (state(0) != state(2.0 ** (4 - OPTIMIZER_BITS))).any()
 
 
 def test_training_slows_and_then_stops_without_progress():
@@ -71,7 +71,7 @@ def test_training_slows_and_then_stops_without_progress():
         seed=7,
     )
     assert len(seen) == 8
-    assert float(trainer.optimizer.learning_rate) == pytest.approx(0.05 / 4)
+    assert float(trainer.optimizer.learning_rate) == pytest.approx(0.05 / 4, rel=1e-3)
 
 
 def test_the_seed_alone_decides_weights_and_dropout():

@@ -25,10 +25,10 @@ with suppress(RuntimeError):  # the caller's program has started TensorFlow and 
 
 PRECISION = "float64"
 WEIGHT_GRID = 2.0**-16
-MOMENT_BITS = 12
+OPTIMIZER_BITS = 12
 """Training magnifies rounding, which differs between processors, until it changes a network's
 scores; double precision only delays that. So each epoch ends by rounding the weights to this grid
-and the optimiser's moments to this many bits: far finer than what an epoch learns, and far
+and the optimiser's state to this many bits: far finer than what an epoch learns, and far
 coarser than what it can add in rounding."""
 PREDICTION_BATCH = 256
 FEWEST_ROWS = 8192
@@ -88,8 +88,8 @@ def seed_weights(model: keras.Model, seed: int) -> None:
 
 
 def _leading_bits(values: tf.Tensor) -> tf.Tensor:
-    """The values rounded to `MOMENT_BITS` of the 52 binary digits after their first."""
-    unit = 2 ** (52 - MOMENT_BITS)
+    """The values rounded to `OPTIMIZER_BITS` of the 52 binary digits after their first."""
+    unit = 2 ** (52 - OPTIMIZER_BITS)
     digits = tf.bitcast(values, tf.int64) + unit // 2
     return tf.bitcast(tf.bitwise.bitwise_and(digits, -unit), PRECISION)
 
@@ -177,6 +177,6 @@ class Trainer:
         tf.while_loop(lambda batch: batch < count, step, (0,))
         for weight in self.model.trainable_variables:
             weight.assign(tf.round(weight / WEIGHT_GRID) * WEIGHT_GRID)
-        for moment in self.optimizer.variables:
-            if moment.shape and moment.dtype == PRECISION:
-                moment.assign(_leading_bits(moment.value))
+        for variable in self.optimizer.variables:
+            if variable.dtype == PRECISION:
+                variable.assign(_leading_bits(variable.value))
