@@ -221,8 +221,8 @@ stages:
         src/slopecast/reading.py, src/slopecast/records, src/slopecast/datasets,
         src/slopecast/reporting/outlook, data/fingerprints/models/outlook,
         src/slopecast/pipeline/own_models.py, src/slopecast/pipeline/own_methods.py,
-        src/slopecast/pipeline/look_ahead.py, src/slopecast/motion]
-      params: [export, outlook, "sites.${key}"]
+        src/slopecast/pipeline/look_ahead.py, src/slopecast/motion, src/slopecast/reporting/slope]
+      params: [export, outlook, triggers, "sites.${key}"]
       outs:
         - data/interim/${key}/outlook
         - reports/${key}/11_outlook.ipynb: *in_git
@@ -231,6 +231,36 @@ stages:
         - reports/${key}/outlook.json: *in_git
         - reports/${key}/outlook.html: *in_git
       metrics: ["reports/${key}/metrics/outlook.json": *in_git]
+
+  slope:
+    foreach: ${slopes}
+    do:
+      cmd: slopecast stage slope ${key}
+      deps: [notebooks/15_slope.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
+        src/slopecast/pipeline/watch.py, src/slopecast/reading.py, src/slopecast/records,
+        src/slopecast/datasets, src/slopecast/forecasting, src/slopecast/warning,
+        src/slopecast/motion, src/slopecast/reporting/slope, src/slopecast/reporting/outlook]
+      params: [export, outlook.as_of, triggers, "slopes.${key}"]
+      outs:
+        - data/interim/${key}/slope
+        - reports/${key}/15_slope.ipynb: *in_git
+        - reports/${key}/figures/slope: *in_git
+        - reports/${key}/tables/slope: *in_git
+        - reports/${key}/slope.json: *in_git
+        - reports/${key}/slope.html: *in_git
+      metrics: ["reports/${key}/metrics/slope.json": *in_git]
+
+  estimator:
+    cmd: slopecast stage estimator
+    deps: [notebooks/16_estimator.ipynb, data/fingerprints/core, src/slopecast/motion,
+      src/slopecast/datasets/simulator, src/slopecast/reporting/estimator.py]
+    params: [export]
+    outs:
+      - data/interim/summary/estimator
+      - reports/summary/16_estimator.ipynb: *in_git
+      - reports/summary/figures/estimator: *in_git
+      - reports/summary/tables/estimator: *in_git
+    metrics: [reports/summary/metrics/estimator.json: *in_git]
 
   summary:
     cmd: slopecast stage summary

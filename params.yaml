@@ -17,6 +17,11 @@ sites:
     train_until: '2022-05-21'
     window: 48
 
+# Groups of sites that are watched as one, such as {north-cut: {sites: [g1, g2], confirm: 2}}.
+slopes: {}
+# Sites that get no stages of their own, only a place in their slope's report.
+stations: {}
+
 # Which sites run paper 1 and paper 2. Every site gets its record, triggers and outlook.
 forecasting_sites: [baijiabao-sim]
 warning_sites: [zhongma-sim, shangmao-sim]

@@ -11,6 +11,7 @@ from slopecast.records.record import Record
 
 LISTS = (
     files("slopecast.datasets") / "public_sites.yaml",
+    files("slopecast.datasets") / "public_stations.yaml",
     Path(__file__).with_name("records.yaml"),
 )
 SITES = {

@@ -1,14 +1,5 @@
-# Every public displacement series besides those of src/slopecast/pipeline/field.yaml.
+# Every public displacement series besides those of src/slopecast/datasets/public_*.yaml.
 # Files are named as in the folder of public records.
-bazimen-zg110:
-  label: Bazimen ZG110
-  file: bazimen/both_stations.csv
-  displacement_column: ZG110_mm
-  rain_column: rain_mm
-  level_column: rwl_mean_m
-  interval: 1 month
-  sign: 1
-
 cleveland-e1: &middle
   label: Cleveland Corral E1
   file: cleveland_corral/CCmiddle_daily_1997_2002.csv
@@ -47,45 +38,6 @@ cleveland-e5c:
   level_column: toe_shallow_piezometerB_cm_toe_P7_B
   end: null
 
-stampa-base:
-  label: Stampa base
-  file: stampa/stampa.csv
-  displacement_column: base
-  unit: mm
-  rain_column: precipitation
-  rain_unit: mm
-  interval: 1 day
-  sign: 1
-  exclude:  # filled by a third party with cubics, which use later readings
-    - ['2021-02-01', '2021-02-27']
-    - ['2022-02-12', '2022-02-27']
-    - ['2022-06-11', '2022-06-21']
-    - ['2022-08-21', '2022-09-02']
-
-salmon-blkm: &salmon
-  label: Salmon Falls BLKM
-  file: salmon_falls/BLKM.csv
-  azimuth: 275
-  rain_file: salmon_falls/weather.txt
-  rain_column: PRCP
-  rain_unit: in
-  interval: 1 day
-salmon-ntoe:
-  <<: *salmon
-  label: Salmon Falls NTOE
-  file: salmon_falls/NTOE.csv
-  azimuth: 245
-  start: '2017-02-06'  # the first solution is uncertain by 60 mm
-salmon-stoe:
-  <<: *salmon
-  label: Salmon Falls STOE
-  file: salmon_falls/STOE.csv
-  azimuth: 222
-salmon-base:  # the reference off the slide, seen along the slide's direction
-  <<: *salmon
-  label: Salmon Falls BASE
-  file: salmon_falls/BASE.csv
-
 chambon:
   label: Chambon C15
   file: chambon/chambon.xlsx
@@ -94,15 +46,6 @@ chambon:
   interval: 1 day
   sign: 1
   failed_at: '2015-07-04 17:00'  # when a rupture was declared; press reports, good to a day or two
-qili:
-  label: Qili
-  file: qili/qili.xlsx
-  displacement_column: SD (mm)
-  rain_column: RL (mm/d)
-  level_column: false
-  missing: [6.42]  # a fill in the rain, on 56 days
-  interval: 1 day
-  sign: 1
 tp07:
   label: TP07
   file: tp07/displacement.xlsx

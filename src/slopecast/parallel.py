@@ -20,18 +20,20 @@ CONNECT_SECONDS = 10
 def run(
     function: Callable[[Item], Result],
     items: Sequence[Item],
-    description: str,
+    description: str | None,
     *,
     brief: bool = False,
 ) -> list[Result]:
-    """Apply `function` to each item, in order, with a progress bar if it takes a while.
+    """Apply `function` to each item, in order, with a progress bar if it is described and slow.
 
     `brief` work ends sooner than local worker processes would start, so it stays in this one
     unless there is a cluster. Each item must carry its own seed.
     """
     with _backend(1 if brief or len(items) < 2 else -1):
         results = joblib.Parallel(return_as="generator")(map(joblib.delayed(function), items))
-        return list(tqdm(results, description, len(items), delay=1, leave=False))
+        return list(
+            tqdm(results, description, len(items), delay=1, leave=False, disable=not description)
+        )
 
 
 @contextmanager

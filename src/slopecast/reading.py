@@ -13,7 +13,8 @@ from slopecast.records.clean.assemble import assemble
 from slopecast.records.clean.interval import spell_interval
 from slopecast.records.clean.plans import planned_level, planned_rain, timeline_ahead
 from slopecast.records.clean.union import union
-from slopecast.records.clock import Clock
+from slopecast.records.clock import Clock, Moment
+from slopecast.records.export import Export
 from slopecast.records.io.columns import driver_column
 from slopecast.records.io.sources import Sources
 from slopecast.records.io.stations import (
@@ -65,7 +66,7 @@ def read_record(path: Source | None = None, **site_keys: Any) -> Record:
     [0.0, 12.0, 21.0]
     """
     site, sources = _site_and_sources(path, site_keys)
-    return _simulated(site.simulate, site) if site.simulate else infer(site, sources)[0]
+    return read_site(site, sources)
 
 
 def read_records(path: Source, **site_keys: Any) -> dict[str, Record]:
@@ -98,9 +99,30 @@ def read_records(path: Source, **site_keys: Any) -> dict[str, Record]:
     return records
 
 
+def read_site(site: Site, sources: Sources, as_of: Moment | None = None) -> Record:
+    """A site's record; with `as_of`, as it would be if all of its files were cut at that time."""
+    if site.simulate:
+        return _simulated(site.simulate, site)
+    if not site.file:
+        raise SlopecastError("a site needs either `file` or `simulate`")
+    record, _ = infer(site, sources)
+    if as_of is None:
+        return record
+    repairs, end = Repairs(), record.last_moment(as_of)
+    whole = _exports(site, sources, repairs)
+    cut = {id(export): export.until(end, in_utc=record.zone == "UTC") for export in whole}
+    movement, rain, level = (cut[id(export)] for export in whole)  # one export may be all three
+    return assemble(movement, rain, level, site, repairs)[0]
+
+
 def infer(site: Site, sources: Sources | None = None) -> tuple[Record, dict[str, Any]]:
     """A measured site's record, and the keys that would read it with nothing left to infer."""
-    repairs, sources = Repairs(), sources or Sources()
+    repairs = Repairs()
+    return assemble(*_exports(site, sources or Sources(), repairs), site, repairs)
+
+
+def _exports(site: Site, sources: Sources, repairs: Repairs) -> tuple[Export, Export, Export]:
+    """Those of displacement, rain and level."""
     movement = union(read_movement(site, sources, repairs), repairs)
     rain, level = (
         union(read_driver(driver, site, sources, repairs), repairs)
@@ -108,7 +130,7 @@ def infer(site: Site, sources: Sources | None = None) -> tuple[Record, dict[str,
         else movement
         for driver in DRIVERS
     )
-    return assemble(movement, rain, level, site, repairs)
+    return movement, rain, level
 
 
 def read_scenario(record: Record, horizon: int, path: str | PathLike, **keys: Any) -> pd.DataFrame:

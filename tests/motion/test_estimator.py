@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from slopecast.motion.examples import examples
+from slopecast.motion.examples import STATIONS, examples
 from slopecast.motion.network import chances, shipped_layers
 from slopecast.motion.track import Track
 from slopecast.motion.velocity import present_velocity
@@ -17,7 +17,7 @@ def unseen():
 
 
 def test_numpy_agrees_with_tensorflow(unseen):
-    from slopecast.motion.training import STATIONS, build
+    from slopecast.motion.training import build
     from slopecast.neural import keras
 
     assert UNSEEN.start >= STATIONS

@@ -59,4 +59,4 @@ def test_a_result_has_the_same_bytes_whichever_process_made_its_parts(study):
 
 def test_pages_need_reports(study):
     with pytest.raises(SystemExit, match=r"^slopecast: .*run `dvc repro` first$"):
-        main(["report"])
+        main(["pages"])

@@ -125,7 +125,7 @@ def test_three_commands(run, tmp_path):
     forecast = pd.read_csv(reports / "export/tables/outlook/forecast.csv")
     assert (forecast["movement_mm"] == 0).all()
 
-    run("slopecast", "report", cwd=study)
+    run("slopecast", "pages", cwd=study)
     for page in study.glob("reports-html/**/*.html"):
         text = page.read_text("utf-8")
         assert "stage.say" not in text and "} <b>" not in text

@@ -60,7 +60,7 @@ def undeclared(stage, dependencies):
     used += [STUDY.notebook(stage).relative_to(STUDY.root), Path("data/fingerprints/core")]
     loaded = re.findall(r'stage\.(?:load|peek)\("(\w+)"', source)
     used += [Path("data/interim/SITE", name) for name in loaded]
-    if "slopecast.reading" in modules:
+    if modules & {"slopecast.reading", "slopecast.pipeline.watch"}:
         used.append(Path("data/fingerprints/sites/SITE"))
     if modules & {"slopecast.pipeline.own_models", "slopecast.pipeline.own_methods"}:
         used.append(Path("data/fingerprints/models", stage))
@@ -85,7 +85,7 @@ def test_the_core_is_whole():
 
 
 def test_no_network_depends_on_the_reader_or_on_raw_files():
-    for stage in STUDY.stages.keys() - {"record", "outlook", "summary"}:
+    for stage in STUDY.stages.keys() - {"record", "outlook", "slope", "summary"}:
         covered = [*CORE, *declared_code(STUDY, stage)]
         assert not within(Path("records/io/vocabulary.py"), covered)
         assert not re.search("data/raw|fingerprints/sites", str(STUDY.dependencies(stage)))

@@ -6,8 +6,8 @@ import pytest
 from matplotlib.colors import to_hex
 
 from slopecast.records.record import Record
+from slopecast.reporting.colours import LEVEL_COLOURS
 from slopecast.reporting.outlook.status import sentences
-from slopecast.reporting.style import LEVEL_COLOURS
 from slopecast.reporting.threshold_comparison.failure import failure_figure, failure_table
 from slopecast.reporting.threshold_comparison.levels import calibration_figure, trade_off_figure
 from slopecast.reporting.timeline import timeline_figure

@@ -11,7 +11,9 @@ from slopecast.errors import SlopecastError
 COMMANDS = {
     "init": "make a new study",
     "add": "add a monitoring file to this study, or update a site from a newer export",
-    "report": "turn the reports into linked web pages without code",
+    "status": "say what each slope is doing now, and exit with 0 to 3 as a monitoring plugin does",
+    "report": "write a client's report on a period",
+    "pages": "turn the notebooks in reports/ into linked web pages without code",
     "upgrade": "bring this study up to date with the installed slopecast",
     "stage": "run one stage on one site, as `dvc repro` does",
 }
@@ -28,7 +30,9 @@ def main(words: Sequence[str] | None = None) -> None:
         if name in words[:1]:  # every stage starts here, and should not pay for the others' imports
             module = import_module(f"slopecast.commands.{name}")
             module.arguments(command)
-    namespace = parser.parse_args(words)
+    namespace, unknown = parser.parse_known_args(words)
+    if unknown:  # through the command's own parser, whose exit code may differ
+        commands.choices[namespace.command].error(f"unrecognized arguments: {' '.join(unknown)}")
     try:
         module.run(namespace)
     except SlopecastError as error:

@@ -18,6 +18,14 @@ from slopecast.pipeline.study import Study
 from slopecast.pipeline.template import FORMAT_FILE, LISTING_FILES, stock_files
 
 FOLDER = ".field"
+FILE_KEYS = ("file", "rain_file")
+SLOPES = {
+    "stampa": {"label": "Stampa", "sites": ["stampa-block4a", "stampa-base"]},
+    "salmon-falls": {
+        "label": "Salmon Falls",
+        "sites": ["salmon-blkm", "salmon-ntoe", "salmon-stoe", "salmon-base"],
+    },
+}
 NOT_OURS_TO_SHARE = shutil.ignore_patterns("plots", ".gitignore")  # plot data can list readings
 CREDITS = """
 ## Credits
@@ -25,6 +33,7 @@ CREDITS = """
 Others measured these records. Bazimen: Hubei Three Gorges Landslide National Field Observation and
 Research Station. Cleveland Corral: Reid, Brien and LaHusen, U.S. Geological Survey. Mount Kaba-san:
 Reid and Ochiai, U.S. Geological Survey. Stampa: from the Ci2Lab/xCKAN repository.
+Salmon Falls: from the I-Lauer-Edu/SalmonFalls repository, with NOAA's weather.
 Qili: Tianlong Wang, Zhejiang University, doi:10.5281/zenodo.21916040 (CC BY 4.0).
 [The manual](../../docs/data.md) gives sources and terms. `make field` rebuilds this folder.
 """
@@ -32,8 +41,10 @@ Qili: Tianlong Wang, Zhejiang University, doi:10.5281/zenodo.21916040 (CC BY 4.0
 
 def prepare(home: Study) -> Path:
     """Make or refresh the field study, with `home`'s code, notebooks and settings."""
-    sites = YAML(typ="safe").load((files("slopecast.datasets") / "public_sites.yaml").read_text())
-    sources = {keys["file"]: path for keys in sites.values() if (path := _source(keys["file"]))}
+    sites, stations = _public("public_sites.yaml"), _public("public_stations.yaml")
+    every_site = sites | stations
+    names = {keys[key] for keys in every_site.values() for key in FILE_KEYS if key in keys}
+    sources = {name: path for name in sorted(names) if (path := _source(name))}
     sites = {name: keys for name, keys in sites.items() if keys["file"] in sources}
     folder = home.root / FOLDER
     if not folder.exists():
@@ -44,15 +55,21 @@ def prepare(home: Study) -> Path:
     for name, content in stock_files((*LISTING_FILES, str(FORMAT_FILE))).items():
         write_whole(folder / name, content)
     shutil.copyfile(home.root / "dvc.yaml", folder / "dvc.yaml")
-    for keys in sites.values():
-        source, keys["file"] = sources[keys["file"]], f"data/raw/{Path(keys['file']).name}"
-        shutil.copyfile(source, folder / keys["file"])
+    for name, source in sources.items():
+        shutil.copyfile(source, folder / "data" / "raw" / Path(name).name)
+    for keys in every_site.values():
+        keys.update({key: f"data/raw/{Path(keys[key]).name}" for key in FILE_KEYS if key in keys})
     listed: dict[str, Any] = {
         listing: [name for name, keys in sites.items() if needed[0] in keys]
         for listing, needed in NEEDED_KEYS.items()
     }
-    YAML().dump(home.params | {"sites": sites} | listed, folder / "params.yaml")
+    own = {"sites": sites, "slopes": SLOPES, "stations": stations}
+    YAML().dump(home.params | own | listed, folder / "params.yaml")
     return folder
+
+
+def _public(name: str) -> dict[str, dict[str, Any]]:
+    return YAML(typ="safe").load((files("slopecast.datasets") / name).read_text())
 
 
 def _source(name: str) -> Path | None:

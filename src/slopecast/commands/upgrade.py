@@ -17,4 +17,4 @@ def run(namespace: argparse.Namespace) -> None:
         print("The study is up to date.")
         return
     print(*done, sep="\n")
-    print("\nYour data and settings are as they were. Next: dvc repro")
+    print("\nYour data are as they were. Next: dvc repro")

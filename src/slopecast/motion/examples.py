@@ -10,6 +10,8 @@ from slopecast.motion.rain import relative_wetness
 from slopecast.motion.track import FEWEST_READINGS, Track
 from slopecast.motion.windows import Window, windows
 
+STATIONS = 16_000
+"""Seeds from this one on are never trained on, and serve to check the network."""
 TREND_FACTOR = 1.25
 """A speed that has risen or fallen by this factor has a trend."""
 SHORT_TREND_DAYS, LONG_TREND_DAYS = 2.0, 14.0

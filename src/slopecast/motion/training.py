@@ -5,12 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from slopecast import parallel
-from slopecast.motion.examples import examples
+from slopecast.motion.examples import STATIONS, examples
 from slopecast.motion.network import OUTPUTS, WEIGHTS_FILE, Layers
 from slopecast.neural import keras
 
-STATIONS = 16_000
-"""Seeds from this one on are never trained on, and serve to check the network."""
 STATIONS_PER_JOB = 250
 WIDTHS = (160, 96, 64)
 EPOCHS, BATCH_SIZE, LEARNING_RATE = 12, 1024, 0.002

@@ -7,13 +7,13 @@ time and writes their checksums, and the other stages depend on the ones that co
 import hashlib
 import shutil
 from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 from slopecast.pipeline import own_code
 from slopecast.pipeline.study import Study
 from slopecast.pipeline.template import INSTALLED_CODE, OWN_CODE
-from slopecast.records.site import Site
 
 PACKAGE = Path(__file__).parents[1]
 FOLDER = Path(INSTALLED_CODE).parent
@@ -29,11 +29,13 @@ CORE = (
     "pipeline/stage.py",
     "pipeline/study.py",
     "pipeline/template.py",
+    "records/action_plan.py",
     "records/clock.py",
     "records/record.py",
     "records/site.py",
     "records/store.py",
     "registry.py",
+    "reporting/colours.py",
     "reporting/latex.py",
     "reporting/style.py",
     "reporting/tables.py",
@@ -48,6 +50,7 @@ CORE = (
 def write_fingerprints(study: Study) -> None:
     """Write `core`, a checksum under `code/` for each file of the package, and each site's.
 
+    A slope's holds its stations' keys and files.
     Under `models/`, a stage has those of the study's own functions that it calls, with their
     settings.
     """
@@ -55,14 +58,21 @@ def write_fingerprints(study: Study) -> None:
     fingerprints = {Path("core"): code_fingerprint(CORE)}
     for path in _package_files(["."]):
         fingerprints["code" / path.relative_to(PACKAGE)] = _checksum(path)
-    for name, keys in study.params["sites"].items():
-        files = Site.checked(keys).files
-        fingerprints[Path("sites", name)] = " ".join(_checksum(study.root / x) for x in files)
+    sites, checksum = study.settings.every_site, cache(_checksum)  # stations share their files
+
+    def of_files(site: str) -> str:
+        return " ".join(checksum(study.root / file) for file in sites[site].files)
+
+    for name in study.settings.sites:
+        fingerprints[Path("sites", name)] = of_files(name)
+    for name, slope in study.settings.slopes.items():
+        members = (f"{sites[site].model_dump_json()} {of_files(site)}" for site in slope.sites)
+        fingerprints[Path("sites", name)] = "\n".join(members)
     for stage, names in own_code.names_by_stage(study).items():
         fingerprints[Path("models", stage)] = "\n".join(_own_fingerprint(study, x) for x in names)
     shutil.rmtree(study.root / FOLDER, ignore_errors=True)
-    for name, fingerprint in fingerprints.items():
-        path = study.root / FOLDER / name
+    for relative, fingerprint in fingerprints.items():
+        path = study.root / FOLDER / relative
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(fingerprint.encode() + b"\n")
 

@@ -1,5 +1,7 @@
 """What the summary needs from every site's stages."""
 
+from typing import Any
+
 from slopecast.pipeline.results import find_gap
 from slopecast.pipeline.stage import Stage
 from slopecast.pipeline.study import SUMMARY
@@ -21,3 +23,8 @@ def gather(summary: Stage) -> list[SiteResults]:
         notebooks = {name: study.notebook(name).name for name in stages}
         sites.append(SiteResults(site, str(label), notebooks, results, gaps))
     return sites
+
+
+def gather_slopes(summary: Stage) -> dict[str, dict[str, Any]]:
+    """What each slope's report found, by the slope's name."""
+    return {name: summary.peek("slope", name) for name in summary.study.sites("slope")}

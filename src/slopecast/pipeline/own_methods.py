@@ -40,8 +40,12 @@ def own_warnings(
 def outlook_status(
     study: Study, record: Record, keys: Site, name: str, as_of: str | float | None
 ) -> Status:
-    """The status by the method that `outlook.method` names. The study's own must pass the check."""
-    status_by = partial(present_status, record, keys.train_until, as_of=as_of)
+    """The status by the method that `outlook.method` names. The study's own must pass the check.
+
+    Without `as_of` it is that at the end of the site's file, since a report never reads the clock.
+    """
+    time = record.last_time if as_of is None else as_of
+    status_by = partial(present_status, record, keys.train_until, as_of=time)
     if not is_own(name):
         return status_by(method=name, thresholds_mm_per_day=keys.thresholds_mm_per_day)
     method = _own_method(study, name, keys.thresholds_mm_per_day)

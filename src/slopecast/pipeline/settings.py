@@ -1,6 +1,7 @@
 """The schema of `params.yaml`."""
 
 import re
+from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -21,7 +22,8 @@ from slopecast.forecasting.paper.settings import (
     Trend,
     Triggers,
 )
-from slopecast.records.site import Site
+from slopecast.records.action_plan import ActionPlan
+from slopecast.records.site import Name, Site
 from slopecast.schema import Section
 from slopecast.warning.paper.settings import Classification, Clustering, WarningSensitivity
 
@@ -71,6 +73,16 @@ class Outlook(Section):
     def _built_in_or_own(cls, name: str) -> str:
         return _own_name(name) if "." in name or ":" in name else name
 
+    @field_validator("as_of")
+    @classmethod
+    def _a_fixed_time(cls, time: str | float | None) -> str | float | None:
+        if isinstance(time, str) and not time.strip()[:1].isdigit():
+            raise ValueError(
+                "give a date, since `dvc repro` never reads the clock; "
+                "for the present, run `slopecast status`"
+            )
+        return time
+
 
 class Export(Section):
     """The formats to write beside each figure's PNG and each table's CSV."""
@@ -80,10 +92,23 @@ class Export(Section):
     latex: bool = False
 
 
+class SlopeKeys(Section):
+    """A named group of sites, with the plan that holds for them."""
+
+    sites: tuple[str, ...] = Field(min_length=1)
+    label: Name | None = None
+    confirm: PositiveInt = 1
+    """How many stations must reach a level for the slope to have it."""
+    action_plan: ActionPlan = ()
+
+
 class Settings(Section):
     """All of `params.yaml`."""
 
-    sites: dict[str, Site] = Field(min_length=1)
+    sites: dict[str, Site]
+    stations: dict[str, Site] = Field(default={})
+    """Sites that have no stages of their own, and are reported only with their slope."""
+    slopes: dict[str, SlopeKeys] = Field(default={})
     forecasting_sites: tuple[str, ...] = ()
     warning_sites: tuple[str, ...] = ()
     decomposition: Decomposition = Decomposition()
@@ -103,16 +128,41 @@ class Settings(Section):
     """The keyword arguments of the study's own functions, by file and function."""
     export: Export = Export()
 
-    @field_validator("sites")
+    @property
+    def every_site(self) -> dict[str, Site]:
+        """Those with stages of their own, and those without."""
+        return self.sites | self.stations
+
+    @field_validator("sites", "stations", "slopes")
     @classmethod
-    def _slugs(cls, sites: dict[str, Site]) -> dict[str, Site]:
+    def _slugs(cls, sites: dict[str, Any]) -> dict[str, Any]:
         for name in sites:
             if not SLUG.fullmatch(name) or name in RESERVED_NAMES:
                 raise ValueError(
-                    f"{name!r} cannot name a site: use a letter, then lower-case letters, digits "
-                    "and hyphens, other than 'field' and 'summary'; `label` takes any text"
+                    f"{name!r} cannot name a site or slope: use a letter, then lower-case "
+                    "letters, digits and hyphens, other than 'field' and 'summary'; "
+                    "`label` takes any text"
                 )
         return sites
+
+    @model_validator(mode="after")
+    def _slopes_are_whole(self) -> Self:
+        names = Counter([*self.sites, *self.stations, *self.slopes])
+        if not self.every_site:
+            raise ValueError("sites: a study needs at least one")
+        if twice := [name for name, count in names.items() if count > 1]:
+            raise ValueError(f"{twice[0]!r} names more than one site, station or slope")
+        members = Counter(site for slope in self.slopes.values() for site in slope.sites)
+        for name, slope in self.slopes.items():
+            if unknown := set(slope.sites) - set(self.every_site):
+                raise ValueError(
+                    f"slopes.{name}: {min(unknown)!r} is not under `sites` or `stations`"
+                )
+            if repeated := [site for site in slope.sites if members[site] > 1]:
+                raise ValueError(f"slopes.{name}: {repeated[0]!r} is listed more than once")
+        if loose := set(self.stations) - set(members):
+            raise ValueError(f"stations.{min(loose)}: list it in a slope, or move it to `sites`")
+        return self
 
     @model_validator(mode="after")
     def _listed_sites_are_ready(self) -> Self:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from ruamel.yaml import YAML, YAMLError
 
-from slopecast.errors import SlopecastError
+from slopecast.errors import SlopecastError, naming
 from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.template import is_current
 
@@ -42,12 +42,18 @@ class Study:
     @cached_property
     def params(self) -> dict[str, Any]:
         """`params.yaml` as written, once all of it has passed the schema."""
+        return self._checked[0]
+
+    @property
+    def settings(self) -> Settings:
+        """The same, typed."""
+        return self._checked[1]
+
+    @cached_property
+    def _checked(self) -> tuple[dict[str, Any], Settings]:
         params = self._read("params.yaml")
-        try:
-            Settings.checked(params)
-        except SlopecastError as error:
-            raise SlopecastError(f"params.yaml: {error}") from None
-        return params
+        with naming("params.yaml"):
+            return params, Settings.checked(params)
 
     @cached_property
     def stages(self) -> dict[str, Any]:
@@ -65,7 +71,7 @@ class Study:
                 f"no stage is called {stage!r}; there are {', '.join(self.stages)}"
             )
         listing = self.stages[stage].get("foreach")
-        return list(self.params[listing.strip("${}")]) if listing else [SUMMARY]
+        return list(self.params.get(listing.strip("${}"), ())) if listing else [SUMMARY]
 
     def declared(self, stage: str, site: str) -> dict[str, Any]:
         """The settings that `dvc.yaml` declares for a stage, by their dotted names.
@@ -110,7 +116,15 @@ class Study:
         return [name.replace("${item}", site).replace("${key}", site) for name in names]
 
     def _read(self, name: str) -> dict[str, Any]:
-        try:
-            return YAML(typ="safe").load(self.root / name)
-        except YAMLError as error:
-            raise SlopecastError(f"{name}: {' '.join(str(error).split())}") from None
+        with naming(name):
+            return read_yaml(self.root / name)
+
+
+def read_yaml(path: Path) -> Any:
+    """A YAML file's content, or one line on what is wrong with it."""
+    try:
+        return YAML(typ="safe").load(path)
+    except YAMLError as error:
+        raise SlopecastError(" ".join(str(error).split())) from None
+    except OSError as error:
+        raise SlopecastError(f"cannot be read ({error.strerror})") from None

@@ -17,6 +17,12 @@ class Clock:
     """A calendar without a zone or, if `elapsed`, a count of seconds added to 1970-01-01."""
 
     elapsed: bool = False
+    zone: str | None = None
+    """The zone whose wall clock it shows, where that is known."""
+
+    def now(self) -> pd.Timestamp:
+        """The present on this clock. One without a zone is taken to show this computer's time."""
+        return pd.Timestamp.now(self.zone).tz_localize(None).floor("s")
 
     def moment(self, when: Moment) -> pd.Timestamp:
         """The time that a user's date, or count of seconds, stands for."""
@@ -28,7 +34,7 @@ class Clock:
             stamp = pd.NaT
         if pd.isna(stamp):
             raise SlopecastError(f"{when!r} is not a date; write it like '2020-06-30'")
-        return stamp.tz_convert(None) if stamp.tz else stamp
+        return stamp.tz_convert(self.zone or "UTC").tz_localize(None) if stamp.tz else stamp
 
     def span(self, first: Moment | None, last: Moment | None) -> slice:
         """From `first` to `last`. A bare date, month or year as `last` includes all of it."""

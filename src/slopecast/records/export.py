@@ -1,7 +1,7 @@
 """What `io` hands to `clean`: one station's dated numbers."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -37,6 +37,13 @@ class Export:
     """Whether the components are displacements, and so keep their zero, rather than positions."""
     steps: tuple[pd.Timestamp, ...] = ()
     """The times of the steps that the file itself declares not to be movement."""
+
+    def until(self, time: pd.Timestamp, *, in_utc: bool) -> Self:
+        """As if the file were cut at a time: in UTC, or else by the file's own clock."""
+        times = self.values.index
+        kept = (times if in_utc or self.ahead is None else times + self.ahead.to_numpy()) <= time
+        ahead = None if self.ahead is None else self.ahead[kept]
+        return replace(self, values=self.values[kept], ahead=ahead)
 
     def local(self) -> pd.DataFrame:
         """The values by the file's own clock."""

@@ -47,6 +47,8 @@ class Record:
         `restart`. None for a record that was made on its grid, as a simulated one is.
     retired_at
         The site's `end`, after which no reading is expected and no alarm stands.
+    zone
+        The zone whose wall clock the times show, where the file or the site states one.
     """
 
     readings: pd.DataFrame
@@ -57,6 +59,7 @@ class Record:
     elapsed: bool = False
     logbook: pd.DataFrame | None = None
     retired_at: pd.Timestamp | None = None
+    zone: str | None = None
 
     @property
     def observations(self) -> pd.DataFrame:
@@ -96,6 +99,18 @@ class Record:
         return self.readings.index
 
     @property
+    def clock(self) -> Clock:
+        """The clock that the times are on."""
+        return Clock(self.elapsed, self.zone)
+
+    @property
+    def last_time(self) -> pd.Timestamp:
+        """How far the file runs: to its last reading, or to any later row without one."""
+        entries = self.entries
+        ends_with_reading = len(entries) and entries["row"].iloc[-1] == self.time[-1]
+        return entries.index[-1] if ends_with_reading else self.time[-1]
+
+    @property
     def simulated(self) -> bool:
         """Whether the readings come from a simulator."""
         return self.true_velocity is not None
@@ -129,7 +144,17 @@ class Record:
 
     def moment(self, when: Moment) -> pd.Timestamp:
         """Place a user's date, or count of seconds, on this record's clock."""
-        return Clock(self.elapsed).moment(when)
+        return self.clock.moment(when)
+
+    def last_moment(self, when: Moment) -> pd.Timestamp:
+        """Like `moment`; but on a daily or slower grid, a date stands for the whole of that day."""
+        time = self.moment(when)
+        whole_day = self.interval >= DAY and time == time.normalize()
+        return time + DAY - pd.Timedelta(microseconds=1) if whole_day else time
+
+    def plain_time(self, time: pd.Timestamp) -> str | float:
+        """A time for JSON: ISO 8601, or seconds on a record that counts them."""
+        return time.timestamp() if self.elapsed else time.isoformat()
 
     def until(self, when: Moment) -> Self:
         """The rows of the grid up to `when`, inclusive, with the observations filed in them."""
@@ -143,16 +168,11 @@ class Record:
         )
 
     def as_of(self, when: Moment) -> Self:
-        """The record with only the observations that had been taken by `when`.
-
-        On a daily or slower grid, a date stands for the whole of that day.
-        """
+        """The record with only the observations that had been taken by `last_moment(when)`."""
         end = self.moment(when)
         if self.logbook is None:
             return self.until(end)
-        whole_day = self.interval >= DAY and end == end.normalize()
-        times = self.logbook.index
-        known = self.logbook[times < end + DAY if whole_day else times <= end]
+        known = self.logbook[self.logbook.index <= self.last_moment(when)]
         cut = self.until(max([end, *known["row"].iloc[-1:]]))
         readings = cut.readings.assign(displacement_mm=last_in_each_row(known, cut.time))
         return replace(cut, readings=readings, logbook=known)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveFloat, model_validator
 from pydantic_core import to_jsonable_python
 
+from slopecast.records.action_plan import ActionPlan
 from slopecast.schema import Section
 
 COMPONENT_KEYS = ("north_column", "east_column", "up_column")
@@ -133,6 +134,8 @@ class Site(Section):
     )
     plans: dict[Name, str] = Field(default={})
     """Named files of planned level or forecast rain, for the outlook."""
+    action_plan: ActionPlan = ()
+    """The agency's own levels and rules for this site, in place of its slope's."""
     failed_at: When | None = None
     """When the slope failed, if it did, to check the forecasts of failure against."""
 

@@ -22,6 +22,7 @@ def save_record(record: Record, folder: Path) -> None:
         "frequency": record.time.freqstr,
         "rain_interval": record.rain_interval and record.rain_interval.isoformat(),
         "elapsed": record.elapsed,
+        "zone": record.zone,
         "retired_at": record.retired_at and record.retired_at.isoformat(),
     }
     (folder / "record.json").write_bytes(json.dumps(facts, indent=2).encode() + b"\n")
@@ -41,6 +42,7 @@ def load_record(folder: Path) -> Record:
         rain_interval=facts["rain_interval"] and pd.Timedelta(facts["rain_interval"]),
         true_velocity=None if truth is None else truth["velocity_mm_per_day"].set_axis(grid),
         elapsed=facts["elapsed"],
+        zone=facts["zone"],
         retired_at=facts["retired_at"] and pd.Timestamp(facts["retired_at"]),
         logbook=tables.get("logbook"),
     )

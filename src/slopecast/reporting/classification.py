@@ -7,12 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import (
-    COLOURS,
-    INK,
-    PROTOCOL_COLOURS,
-    panels,
-)
+from slopecast.reporting.colours import INK
+from slopecast.reporting.style import COLOURS, PROTOCOL_COLOURS, panels
 from slopecast.reporting.tables import over_seeds
 from slopecast.reporting.text import counted, listed
 from slopecast.series.repeats import outcome

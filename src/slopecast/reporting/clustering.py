@@ -6,14 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import (
-    GREY,
-    INK,
-    LEVEL_COLOURS,
-    PROTOCOL_COLOURS,
-    clock,
-    panels,
-)
+from slopecast.reporting.colours import GREY, INK, LEVEL_COLOURS
+from slopecast.reporting.style import PROTOCOL_COLOURS, clock, panels
 from slopecast.warning.paper.states import States
 
 

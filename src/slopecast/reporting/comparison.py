@@ -9,7 +9,8 @@ from matplotlib.ticker import MaxNLocator
 
 from slopecast.forecasting.scores import SIGNIFICANCE, against_rivals, score, shared_targets
 from slopecast.records.record import Record
-from slopecast.reporting.style import INK, clock, colour_of, panels
+from slopecast.reporting.colours import INK
+from slopecast.reporting.style import clock, colour_of, panels
 from slopecast.reporting.text import duration
 from slopecast.series.repeats import outcome
 

@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 
 from slopecast.forecasting.paper.decomposition import error_against_truth
 from slopecast.records.record import Record
-from slopecast.reporting.style import INK, PROTOCOL_COLOURS, clock, panels
+from slopecast.reporting.colours import INK
+from slopecast.reporting.style import PROTOCOL_COLOURS, clock, panels
 from slopecast.reporting.tables import number
 
 PART_NAMES = {"trend_mm": "Trend", "periodic_mm": "Periodic part", "noise_mm": "Noise"}

@@ -6,7 +6,8 @@ from itertools import pairwise
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
-from slopecast.reporting.style import GREY, INK, panels
+from slopecast.reporting.colours import GREY, INK
+from slopecast.reporting.style import panels
 
 DATA, STEP = "#EFEFEF", "#D6E9F5"
 Boxes = Mapping[str, tuple[float, float, str]]

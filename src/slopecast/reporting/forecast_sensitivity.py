@@ -9,7 +9,8 @@ from matplotlib.ticker import LogLocator, NullFormatter
 from slopecast.forecasting.paper.published import TABLE_1, stands_in
 from slopecast.forecasting.paper.sensitivity import AS_SET, MODEL
 from slopecast.records.record import Record
-from slopecast.reporting.style import GREY, INK, PROTOCOL_COLOURS, panels
+from slopecast.reporting.colours import GREY, INK
+from slopecast.reporting.style import PROTOCOL_COLOURS, panels
 from slopecast.reporting.tables import number, over_seeds
 from slopecast.reporting.text import literal
 from slopecast.series.repeats import median, outcome

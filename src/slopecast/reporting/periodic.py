@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from slopecast.forecasting.paper.published import PaperRun
 from slopecast.records.record import Record
-from slopecast.reporting.style import COLOURS, GREY, INK, clock, panels
+from slopecast.reporting.colours import GREY, INK
+from slopecast.reporting.style import COLOURS, clock, panels
 from slopecast.reporting.trend import in_time_and_against
 
 

@@ -7,17 +7,8 @@ from matplotlib.figure import Figure
 
 from slopecast.records import overview
 from slopecast.records.record import Record
-from slopecast.reporting.style import (
-    BLUE,
-    COLOURS,
-    GREY,
-    INK,
-    ORANGE,
-    RED,
-    clock,
-    panels,
-    site_name,
-)
+from slopecast.reporting.colours import BLUE, GREY, INK, ORANGE, RED
+from slopecast.reporting.style import COLOURS, clock, panels, site_name
 from slopecast.reporting.tables import number
 from slopecast.reporting.text import counted, duration, literal, when
 from slopecast.series.calendar import DAY

@@ -13,10 +13,7 @@ from matplotlib.rcsetup import cycler
 from noto_cjk_sans_otc import FONT_PATH
 
 from slopecast.records.record import Record
-
-# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
-BLUE, ORANGE, GREEN, PINK = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
-SKY, RED, YELLOW, GREY, INK = "#56B4E9", "#D55E00", "#F0E442", "#8C8C8C", "#222222"
+from slopecast.reporting.colours import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY
 
 COLOURS = {
     "observed": INK,
@@ -38,7 +35,6 @@ COLOURS = {
 OWN_COLOURS = ("#332288", "#882255", "#117733", "#999933")
 """For a study's own models, from Tol's muted palette."""
 PROTOCOL_COLOURS = {"paper": ORANGE, "forward": BLUE}
-LEVEL_COLOURS = ("#BFD9EA", YELLOW, ORANGE, "#A11D0B")
 NO_DATA_COLOUR = "#FFFFFF"
 
 font_manager.fontManager.addfont(str(FONT_PATH))

@@ -1,6 +1,6 @@
 """The results of a whole study on one page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -45,7 +45,7 @@ def stations_table(sites: Sequence[SiteResults]) -> pd.DataFrame:
             "reason": site.gaps["outlook"],
         }
         rows[site.name] = {"station": site.label, "status": status["headline"]} | status
-    columns = ["station", "level", "status", "velocity_mm_per_day", "reason"]
+    columns = ["station", "level", "status", "velocity_mm_per_day", "holds_until", "reason"]
     table = pd.DataFrame.from_dict(rows, orient="index").reindex(columns=columns)
     table = table.astype({"level": "Int64", "velocity_mm_per_day": float}).rename_axis("site")
     return table.sort_values(["level", "velocity_mm_per_day"], ascending=False, kind="stable")
@@ -68,15 +68,19 @@ def score_tables(sites: Sequence[SiteResults]) -> dict[str, pd.DataFrame]:
     return tables
 
 
-def summary_page(sites: Sequence[SiteResults], reports: str) -> str:
+def summary_page(sites: Sequence[SiteResults], slopes: Mapping[str, Any], reports: str) -> str:
     """The page in Markdown. `reports` is the path from it to the sites' folders."""
     parts = [
         "Written by `dvc repro`. Scores use only the past, unless marked *paper protocol*. Where "
         "seeds differ, a score is their median, with their range in brackets.",
-        "## Stations now",
-        _stations(sites, reports),
+        "Each level describes the time beside it. For the present, run `slopecast status`. "
+        f"[The estimator]({reports}summary/16_estimator.ipynb) has a report of its own. "
         f"*{CAUTION}*",
     ]
+    if slopes:
+        parts += ["## Slopes", _slopes(slopes, reports)]
+    if sites:
+        parts += ["## Stations", _stations(sites, reports)]
     for name, table in score_tables(sites).items():
         parts += [f"## {name.title()}", CAPTIONS[name], as_markdown(table)]
     for site in sites:
@@ -92,6 +96,19 @@ def summary_page(sites: Sequence[SiteResults], reports: str) -> str:
             stages = ", ".join(f"`{stage}`" for stage, why in site.gaps.items() if why == reason)
             parts.append(f"**Gap** in {stages}: {literal(reason)}.")
     return "\n\n".join(parts)
+
+
+def _slopes(slopes: Mapping[str, Any], reports: str) -> str:
+    worst_first = sorted(slopes, key=lambda name: slopes[name]["level"] or 0, reverse=True)
+    rows = [
+        {
+            "slope": f"[{literal(slopes[name]['label'])}]({reports}{name}/15_slope.ipynb)",
+            "status": slopes[name]["headline"],
+            "time": slopes[name]["validity"],
+        }
+        for name in worst_first
+    ]
+    return as_markdown(pd.DataFrame(rows), raw=("slope",))
 
 
 def _stations(sites: Sequence[SiteResults], reports: str) -> str:

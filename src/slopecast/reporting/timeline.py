@@ -9,14 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import (
-    GREY,
-    INK,
-    LEVEL_COLOURS,
-    NO_DATA_COLOUR,
-    clock,
-    panels,
-)
+from slopecast.reporting.colours import GREY, INK, LEVEL_COLOURS
+from slopecast.reporting.style import NO_DATA_COLOUR, clock, panels
 
 NO_DATA = {"facecolor": NO_DATA_COLOUR, "hatch": "/////", "edgecolor": "#C8C8C8", "linewidth": 0}
 MOST_COLUMNS = 300

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import GREY, INK, PROTOCOL_COLOURS, clock, panels
+from slopecast.reporting.colours import GREY, INK
+from slopecast.reporting.style import PROTOCOL_COLOURS, clock, panels
 from slopecast.reporting.tables import number
 
 

@@ -5,7 +5,8 @@ from matplotlib.figure import Figure
 
 from slopecast.forecasting.paper.triggers import Trigger
 from slopecast.records.record import Record
-from slopecast.reporting.style import BLUE, RED, panels
+from slopecast.reporting.colours import BLUE, RED
+from slopecast.reporting.style import panels
 from slopecast.reporting.tables import number
 
 LABELS = {

@@ -4,7 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import GREY, INK, LEVEL_COLOURS, PROTOCOL_COLOURS, panels
+from slopecast.reporting.colours import GREY, INK, LEVEL_COLOURS
+from slopecast.reporting.style import PROTOCOL_COLOURS, panels
 from slopecast.reporting.tables import number
 from slopecast.reporting.text import counted
 from slopecast.reporting.threshold_comparison.events import scores_table

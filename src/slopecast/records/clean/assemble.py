@@ -1,5 +1,6 @@
 """From a station's exports of displacement, rain and level to its `Record`."""
 
+from datetime import timezone
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,7 @@ def assemble(
         rain_interval=gauge_interval if gauge_interval > timeline.interval else None,
         elapsed=timeline.clock.elapsed,
         logbook=logbook,
+        zone=_zone(timeline, site),
         retired_at=timeline.clock.span(None, site.end).stop,
     )
     return record, {key: value for key, value in keys.items() if value is not None}
@@ -68,3 +70,11 @@ def _check_drivers(readings: pd.DataFrame, site: Site) -> None:
                 f"{files[-1]}: has no {driver} for any whole interval from {readings.index[0]} "
                 f"to {readings.index[-1]}{hint if driver == 'rain' else ''}"
             )
+
+
+def _zone(timeline: StationTimeline, site: Site) -> str | None:
+    """UTC for a zoned grid finer than a day; else the site's zone, or the file's last."""
+    ahead = timeline.export.ahead
+    if ahead is None or timeline.ahead is not None:
+        return None if ahead is None else "UTC"
+    return site.time_zone or str(timezone(ahead.iloc[-1].to_pytimedelta()))

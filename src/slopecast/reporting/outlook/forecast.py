@@ -8,7 +8,8 @@ from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.outlook import Outlook
 from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
-from slopecast.reporting.style import GREEN, GREY, INK, ORANGE, PINK, clock, colour_of, panels
+from slopecast.reporting.colours import GREEN, GREY, INK, ORANGE, PINK
+from slopecast.reporting.style import clock, colour_of, panels
 from slopecast.reporting.tables import number
 from slopecast.reporting.text import duration, when
 

@@ -1,6 +1,6 @@
 """The present status in words."""
 
-from slopecast.reporting.tables import number
+from slopecast.reporting.tables import number, speed
 from slopecast.reporting.text import duration, when
 from slopecast.warning.default.limits import MEANINGS
 from slopecast.warning.status import Status
@@ -18,9 +18,23 @@ def headline(status: Status) -> str:
 
 
 def sentences(status: Status) -> list[str]:
-    """What the level means and why it was given, then whichever further facts there are."""
+    """What the level means and why it was given, further facts, and how long it all holds."""
     record, rush = status.record, status.acceleration
-    lines = [meaning(status), status.reason, _velocity(status)]
+    lines = [meaning(status), status.reason, *details(status)]
+    if rush:
+        lines.append(
+            f"Accelerating since about {when(record, rush.onset)}. If that goes on, the 90% range "
+            f"puts failure between {when(record, rush.earliest)} and {when(record, rush.latest)}. "
+            "Many accelerations end without failure, and failure can come sooner."
+        )
+    if status.holds_until > status.as_of:
+        lines.append(f"Do not rely on this after {when(record, status.holds_until)}.")
+    return list(filter(None, lines))
+
+
+def details(status: Status) -> list[str]:
+    """Whichever there are of velocity, last level, latest step and chance of a higher level."""
+    lines = [_velocity(status)]
     if status.level is None and status.last_level is not None:
         lines.append(f"The last level that could be given was {status.last_level}.")
     if status.latest_step is not None and status.latest_step_mm is not None:
@@ -29,12 +43,6 @@ def sentences(status: Status) -> list[str]:
     if status.chance_of_rise is not None and status.level != 3:
         chance = "under 1%" if status.chance_of_rise < 0.01 else f"{status.chance_of_rise:.0%}"
         lines.append(f"Chance of a higher level within {duration(status.chance_within)}: {chance}.")
-    if rush:
-        lines.append(
-            f"Accelerating since about {when(record, rush.onset)}. If that goes on, the 90% range "
-            f"puts failure between {when(record, rush.earliest)} and {when(record, rush.latest)}. "
-            "Many accelerations end without failure, and failure can come sooner."
-        )
     return list(filter(None, lines))
 
 
@@ -52,6 +60,6 @@ def meaning(status: Status) -> str:
 def _velocity(status: Status) -> str:
     if status.velocity_mm_per_day is None:
         return ""
-    facts = [f"{number(status.velocity_mm_per_day)} mm/day", status.trend]
+    facts = [speed(status.velocity_mm_per_day), status.trend]
     facts.append("the fastest on record" if status.fastest_on_record else None)
     return f"Velocity: {', '.join(filter(None, facts))}."

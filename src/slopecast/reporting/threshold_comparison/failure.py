@@ -4,7 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import BLUE, GREY, INK, RED, clock, panels
+from slopecast.reporting.colours import BLUE, GREY, INK, RED
+from slopecast.reporting.style import clock, panels
 from slopecast.reporting.text import duration, when
 from slopecast.series.calendar import DAY
 from slopecast.warning.failure import acceleration

@@ -4,7 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from slopecast.records.record import Record
-from slopecast.reporting.style import BLUE, GREY, INK, ORANGE, colour_of, panels
+from slopecast.reporting.colours import BLUE, GREY, INK, ORANGE
+from slopecast.reporting.style import colour_of, panels
 from slopecast.reporting.tables import number
 from slopecast.warning.default.chance import calibration, chance_scores
 from slopecast.warning.methods import RULES

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
@@ -38,7 +37,7 @@ def on_grid(record: Record, judged: Judged) -> pd.DataFrame:
     table = last_of_row.reindex(record.time, method="ffill")
     waited = np.asarray((record.time - pd.DatetimeIndex(table["row"])) / DAY)
     unread = waited != 0
-    silent = is_silent(waited, table["spacing_days"].to_numpy(float))
+    silent = (waited / table["spacing_days"].to_numpy(float)).round(6) >= SILENT_SPACINGS
     stands = table["level"] >= np.where(silent, STANDING_LEVEL, 1)
     dropped = unread & ~stands
     table = table.astype(dict.fromkeys(["condition", "reason", "trend"], object))
@@ -54,11 +53,6 @@ def on_grid(record: Record, judged: Judged) -> pd.DataFrame:
         table["level"], table["above_next"], table["wetness"], chance_steps(record)
     )
     return table[COLUMNS]
-
-
-def is_silent(waited_days: ArrayLike, spacing_days: ArrayLike) -> np.ndarray:
-    """Whether the next reading is long overdue, by the station's own recent schedule."""
-    return np.divide(waited_days, spacing_days).round(6) >= SILENT_SPACINGS
 
 
 def silence(waited_days: float, level: float) -> str:

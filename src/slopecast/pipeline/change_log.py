@@ -1,0 +1,107 @@
+"""The log of changes, which only ever grows, and their delivery to the user's command."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from slopecast.errors import SlopecastError
+from slopecast.files import write_whole
+
+LOG_FILE, DELIVERED_FILE = "changes.jsonl", "delivered"
+HOOK_SECONDS = 300
+"""A command that takes longer has failed, and must not hold up the next run."""
+SLOPE_FACTS = ("level", "plan_level", "exit_code")
+STATION_FACTS = ("level", "condition", "plan_level")
+"""A change of any of these is logged."""
+
+Entry = dict[str, Any]
+
+
+class ChangeLog:
+    """One line of JSON for each change of a slope. The caller holds the folder's lock."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path, self._delivered = folder / LOG_FILE, folder / DELIVERED_FILE
+        text = self._path.read_bytes() if self._path.exists() else b""
+        self._cut_off = not text.endswith(b"\n") and bool(text)
+        self._entries: list[Entry] = []
+        for line in text.splitlines():
+            with suppress(ValueError):  # a run that was killed may have left part of a line
+                self._entries.append(json.loads(line))
+        self._slopes = {entry["slope"]: entry for entry in self._entries}
+        self._stations = {x["site"]: x for entry in self._entries for x in entry["stations"]}
+
+    @property
+    def last_levels(self) -> dict[str, int | None]:
+        """The last level that was logged for each station."""
+        return {site: state["last_level"] for site, state in self._stations.items()}
+
+    def append(self, slopes: Sequence[Entry], checked_at: str) -> None:
+        """Log each of these slopes' documents that differs from the last one logged."""
+        for slope in slopes:
+            before = self._slopes.get(slope["slope"], {})
+            changed = [
+                station | _previous(self._stations.get(station["site"], {}), STATION_FACTS)
+                for station in (*slope["stations"], *slope["retired"])
+                if _differs(station, self._stations.get(station["site"]), STATION_FACTS)
+            ]
+            if changed or _differs(slope, before, SLOPE_FACTS):
+                facts = {key: value for key, value in slope.items() if key != "retired"}
+                heading = {"id": len(self._entries) + 1, "checked_at": checked_at}
+                self._write(
+                    heading | facts | _previous(before, SLOPE_FACTS) | {"stations": changed}
+                )
+
+    def deliver(self, command: str, folder: Path) -> None:
+        """Hand the command each change that it has not yet taken, oldest first.
+
+        The first time, those are each slope's latest. A failure leaves the change for next time.
+        """
+        if not self._delivered.exists():
+            latest = {entry["slope"]: entry["id"] for entry in self._entries}
+            write_whole(self._delivered, f"{min(latest.values(), default=1) - 1}\n")
+        for entry in self._entries[int(self._delivered.read_text()) :]:
+            try:
+                # The change goes in on standard input alone, so no label is ever run.
+                subprocess.run(
+                    command,
+                    shell=True,
+                    cwd=folder,
+                    input=json.dumps(entry).encode() + b"\n",
+                    stdout=sys.stderr.fileno(),
+                    timeout=HOOK_SECONDS,
+                    check=True,
+                )
+            except subprocess.SubprocessError as error:
+                cause = (
+                    f"exit status {error.returncode}"
+                    if hasattr(error, "returncode")
+                    else "too slow"
+                )
+                raise SlopecastError(
+                    f"the --on-change command failed ({cause}); "
+                    f"change {entry['id']} will be offered again"
+                ) from None
+            write_whole(self._delivered, f"{entry['id']}\n")
+
+    def _write(self, entry: Entry) -> None:
+        line = json.dumps(entry, ensure_ascii=False) + "\n"
+        with self._path.open("ab") as log:
+            log.write((b"\n" if self._cut_off else b"") + line.encode())
+            log.flush()
+            os.fsync(log.fileno())
+        self._cut_off = False
+        self._entries.append(entry)
+
+
+def _differs(now: Entry, before: Entry | None, facts: Sequence[str]) -> bool:
+    return not before or any(now[fact] != before[fact] for fact in facts)
+
+
+def _previous(before: Entry, facts: Sequence[str]) -> Entry:
+    return {f"previous_{fact}": before.get(fact) for fact in facts}

@@ -1,0 +1,133 @@
+"""What a slope's stations did over a period, and each alarm and exceedance in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from slopecast.records.record import Record
+from slopecast.series.calendar import DAY
+from slopecast.series.spells import spells
+from slopecast.warning.action_plan import COLUMNS, rule_history
+from slopecast.warning.default.method import SILENT
+from slopecast.warning.default.sensor import FAULTS
+from slopecast.warning.slope import Slope, Station
+from slopecast.warning.status import Status
+
+EVENT_COLUMNS = ["station", "kind", "level", "rule", "from", "to", "days", "peak", "open_at_end"]
+
+
+@dataclass(frozen=True)
+class PeriodSummary:
+    """`stations` has a row for each station, and `events` one for each alarm or exceedance."""
+
+    first: pd.Timestamp
+    last: pd.Timestamp
+    stations: pd.DataFrame
+    events: pd.DataFrame
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Both, by name."""
+        return {"stations": self.stations, "events": self.events}
+
+
+def period_summary(slope: Slope, first: pd.Timestamp, last: pd.Timestamp) -> PeriodSummary:
+    """From a slope as judged at `last`. Each level is the one given from the readings up to it."""
+    rows, events = [], []
+    for station in (*slope.stations, *slope.retired):
+        row: dict[str, object] = {"station": station.label}
+        if station.status:
+            history = station.status.history_until(last).loc[first:]
+            row |= _facts(station.status, history, first, last)
+            events += _alarms(station, history) + _exceedances(station, station.status, history)
+        rows.append(row | {"note": station.problem or ("retired" if station.retired else "")})
+    table = pd.DataFrame(events, columns=EVENT_COLUMNS).sort_values("from", kind="stable")
+    return PeriodSummary(first, last, pd.DataFrame(rows), table.reset_index(drop=True))
+
+
+def _facts(
+    status: Status, history: pd.DataFrame, first: pd.Timestamp, last: pd.Timestamp
+) -> dict[str, float]:
+    record = status.record
+    readings = record.observations["displacement_mm"].dropna()
+    within = readings.loc[first:last]
+    # Movement counts from the last reading before the period, so successive periods add up.
+    ends = pd.concat([readings[readings.index < first].tail(1), within])
+    watched_until = min(last, record.retired_at or last)
+    days = max(0.0, (watched_until - first) / DAY)
+    row_days = _row_days(history.index, watched_until)
+    level = history["level"].astype(float)
+    # Between two readings that both came on time, the earlier one's level holds.
+    level = level.where(history["condition"] != "no reading", level.ffill())
+    at_level = {f"days_at_level_{n}": row_days[level == n].sum() for n in range(4)}
+    read = row_days[history["condition"] != SILENT].sum()
+    facts = {
+        "movement_mm": ends.iloc[-1] - ends.iloc[0] if len(within) and len(ends) > 1 else np.nan,
+        "peak_mm_per_day": history["velocity_mm_per_day"].where(level.notna()).max(),
+        "readings": len(within),
+        "availability_percent": 100 * read / days if days else np.nan,
+    }
+    if "rain_mm" in record.readings:
+        rain = status.whole_record.readings["rain_mm"].loc[first:last]
+        facts["rain_mm"] = rain.sum(min_count=1)
+        measured_days = rain.count() * record.interval_days
+        facts["rain_measured_percent"] = min(100.0, 100 * measured_days / ((last - first) / DAY))
+    unjudged = round(max(0.0, days - sum(at_level.values())), 3)
+    return facts | at_level | {"days_without_a_level": unjudged}
+
+
+def _row_days(times: pd.DatetimeIndex, last: pd.Timestamp) -> pd.Series:
+    """The days from each row to the next, or to the end of the period."""
+    ends = times[1:].append(pd.DatetimeIndex([last]))[: len(times)]
+    return pd.Series((np.minimum(ends, last) - times) / DAY, times).clip(lower=0).round(6)
+
+
+def _alarms(station: Station, history: pd.DataFrame) -> list[list]:
+    level = history["level"].astype(float)
+    return [
+        [station.label, "alarm", f"level {level[span].max():.0f}", "", *timing, speed, still_on]
+        for span, timing, still_on in _runs(level >= 1, level.notna())
+        for speed in [history["velocity_mm_per_day"][span].max()]
+    ]
+
+
+def _exceedances(station: Station, status: Status, history: pd.DataFrame) -> list[list]:
+    record: Record = status.whole_record
+    rows = []
+    for level in station.plan.plan if station.plan else ():
+        found = {}
+        for rule in level.rules:
+            whole = rule_history(record, status.history["velocity_mm_per_day"], rule)
+            found[rule] = whole.reindex(history.index)
+            if rule.quantity not in COLUMNS:
+                found[rule] = found[rule].mask(history["condition"].isin(FAULTS))
+        together = (
+            pd.concat([x["met"] for x in found.values()], axis=1).eq(1).all(axis=1)
+            if found
+            else None
+        )
+        for rule, state in found.items():
+            met = state["met"].eq(1) if level.needs == "any" else together
+            for span, timing, still_on in _runs(met, state["met"].notna()):
+                values = state["value"][span]
+                peak = values.min() if rule.quantity == "water_below_m" else values.max()
+                rows.append(
+                    [station.label, "exceedance", level.name, str(rule), *timing, peak, still_on]
+                )
+    return rows
+
+
+def _runs(on: pd.Series, known: pd.Series) -> list[tuple[slice, tuple, bool]]:
+    """Each unbroken run: its times, its (from, to, days), and whether it was never seen to end.
+
+    A time at which nothing is known does not break a run.
+    """
+    carried = on.astype(float).where(known).ffill().to_numpy() == 1
+    runs = []
+    for start, end in spells(carried):
+        times = on.index[start:end][on.iloc[start:end]]
+        ended = on.index[end] if end < len(on) else times[-1]
+        timing = times[0], times[-1], round((ended - times[0]) / DAY, 3)
+        runs.append((slice(times[0], times[-1]), timing, bool(end == len(on))))
+    return runs
