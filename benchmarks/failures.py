@@ -40,7 +40,7 @@ def range_scores(exponent: float, seeds: range) -> dict[str, float]:
     rows = []
     for seed in seeds:
         record = failing_slope(seed, exponent, days_left=1 + seed * 7 % 20)
-        if found := present_status(record).acceleration:
+        if found := present_status(record, as_of=record.last_time).acceleration:
             now = record.time[-1]
             width = (found.latest - now) / (found.earliest - now)
             rows.append((found.earliest > FAILURE, found.latest < FAILURE, width))

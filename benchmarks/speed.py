@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -85,12 +85,12 @@ def peak_mb(work: Work) -> float:
     return peak / 1e6
 
 
-def command(folder: Path, *words: object) -> dict[str, float]:
+def command(folder: Path, *words: object, codes: Container[int] = (0,)) -> dict[str, float]:
     """Wall time of a command, and the peak memory of its largest process."""
     began = time.perf_counter()
     process = subprocess.Popen(list(map(str, words)), cwd=folder, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in codes:
         raise SystemExit(f"{words} failed")
     return {"seconds": time.perf_counter() - began, "peak_MB": usage.ru_maxrss / 1e3}
 
@@ -215,12 +215,28 @@ def own_site(size: int = 1) -> Rows:
         }
 
 
+def watching() -> Rows:
+    """`status` beside `dvc repro`: one daily station with both papers, then 200 of them."""
+    rng, days = np.random.default_rng(SEED), pd.date_range(end="today", periods=1000).normalize()
+    for count in (1, 200):
+        moved = np.outer(range(1000), rng.random(count)) + rng.normal(size=(1000, count))
+        names = [f"P{n} displacement (mm)" for n in range(count)]
+        with tempfile.TemporaryDirectory() as name:
+            study, export = Path(name, "study"), Path(name, "slope.csv")
+            pd.DataFrame(moved.round(2), days.rename("Date"), names).to_csv(export)
+            command(Path(name), "slopecast", "init", study)
+            for words in (("slopecast", "add", export), ("slopecast", "status"), ("dvc", "repro")):
+                timed = command(study, *words, codes=range(3) if "status" in words else [0])
+                yield {"stations": count, "command": " ".join(words[:2]), **timed}
+
+
 PARTS = {
     "methods": methods,
     "functions": functions,
     "networks": networks,
     "search": searches,
     "default-sites": default_sites,
+    "watching": watching,
     "own-site": own_site,
     "own-site-10x": partial(own_site, 10),
 }

@@ -21,7 +21,9 @@ SURGE_MM = 90
 def levels(slug: str) -> tuple[Record, pd.Series]:
     """The levels after the site's training span, or after the default one."""
     record = load(slug)
-    warnings = present_status(record, SITES[slug].get("train_until")).warnings
+    warnings = present_status(
+        record, SITES[slug].get("train_until"), as_of=record.last_time
+    ).warnings
     return record, warnings["level"].astype(float)
 
 
@@ -37,7 +39,7 @@ def stable_gnss() -> dict[str, float]:
         mm -= np.polyval(np.polyfit(day, mm, 1), day)
         times = pd.Timestamp("1858-11-17") + pd.to_timedelta(day, "D")
         record = read_record(pd.Series(mm, times), unit="mm", sign=1)
-        level = present_status(record).warnings["level"].astype(float)
+        level = present_status(record, as_of=record.last_time).warnings["level"].astype(float)
         alarms += len(spells(level.ffill().to_numpy() >= 1))
         years += level.count() / 365.25
         judged.append(level[record.displacement.notna()].notna().mean())
@@ -51,7 +53,7 @@ def badui(every: int = 1) -> dict[str, float]:
     found = []
     for _, point in points.items():
         record = read_record(point.rename("displacement_mm"))
-        level = present_status(record).warnings["level"].astype(float)
+        level = present_status(record, as_of=record.last_time).warnings["level"].astype(float)
         found.append(level[record.displacement.notna()])
     level = pd.concat(found)
     return {

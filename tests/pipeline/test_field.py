@@ -15,7 +15,9 @@ def test_the_field_study_has_the_same_stages_and_valid_public_sites(tmp_path, mo
     assert study.stages == home.stages
     assert study.sites("comparison") == ["bazimen-zg111", "qili"]
     assert study.sites("classification") == ["qili", "cleveland-e2b", "stampa-block4a", "kabasan"]
-    assert all((study.root / keys["file"]).exists() for keys in study.params["sites"].values())
+    assert study.sites("slope") == ["stampa", "salmon-falls"]
+    sites = study.settings.every_site.values()
+    assert all((study.root / file).exists() for site in sites for file in site.files)
 
     (tmp_path / "bazimen").mkdir()
     (tmp_path / "bazimen/both_stations.csv").touch()

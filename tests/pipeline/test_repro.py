@@ -72,7 +72,11 @@ def finished(tmp_path_factory):
     shutil.copytree(REPOSITORY / "src", folder / "src")
     params = YAML().load(folder / "params.yaml")
     params.update(
-        sites=SITES, forecasting_sites=["monthly", "short"], warning_sites=["hourly", "short"]
+        sites=SITES,
+        forecasting_sites=["monthly", "short"],
+        warning_sites=["hourly", "short"],
+        stations={"neighbour": SITES["hourly"] | {"seed": 5, "end": "2022-07-20"}},
+        slopes={"hill": {"sites": ["hourly", "neighbour"]}},
     )
     params["rivals"].update(widths=[4], epochs=5)
     params["training"].update(seeds=2)
@@ -162,6 +166,16 @@ def test_a_short_record_leaves_stated_gaps_and_costs_the_others_nothing(finished
         in (finished / "reports/README.md").read_text()
     )
     assert metrics(finished, "monthly", "comparison")["forward_rmse_mm"]["default"] > 0
+
+
+def test_a_slope_has_one_report_that_states_its_time(finished):
+    slope = json.loads((finished / "reports/hill/slope.json").read_text())
+    alone = json.loads((finished / "reports/hourly/outlook.json").read_text())
+    ((station,), (retired,)) = slope["stations"], slope["retired"]
+    assert (station["level"], station["as_of"]) == (alone["level"], alone["time"])
+    assert retired["site"] == "neighbour"
+    assert not (finished / "reports/neighbour").exists()
+    assert not re.search(r"\bnow\b", (finished / "reports/README.md").read_text())
 
 
 def test_the_stages_agree_with_backtest(finished):

@@ -54,7 +54,7 @@ def test_the_failure_range_is_drawn_and_put_in_words():
     assert axis.lines[-1].get_ydata()[0] == 1000
     days_left = failure_figure(slope, history).axes[1].lines[0].get_ydata()
     assert days_left[-1] * 86400 == pytest.approx(21, abs=5)
-    assert "puts failure between 9" in sentences(present_status(slope))[-1]
+    assert "puts failure between 9" in sentences(present_status(slope, as_of=slope.last_time))[-1]
 
 
 def test_the_failure_table_holds_a_range_only_once_the_slope_speeds_up():
@@ -67,7 +67,7 @@ def test_the_failure_table_holds_a_range_only_once_the_slope_speeds_up():
 @pytest.mark.parametrize(("values", "freq"), [(RUSH, "D"), (np.zeros(3), "MS")])
 def test_every_figure_draws_with_much_or_little_to_show(values, freq):
     slope = record(values, freq)
-    warnings = present_status(slope).warnings
+    warnings = present_status(slope, as_of=slope.last_time).warnings
     scores = event_scores(slope, {"default": warnings})
     for figure in (
         timeline_figure(slope, {"default": warnings}, slope.time[1]),

@@ -45,7 +45,7 @@ def test_cleveland_corral(field):
     assert facts["first alarm of 2011"] <= pd.Timestamp("2011-03-20")
     assert {days for name, days in facts.items() if "level 0" in name} == {0}
     toe = field.load("cleveland-e5c", start="2011-02-24", end="2011-04-24")
-    assert field.present_status(toe).level >= 2
+    assert field.present_status(toe, as_of=toe.last_time).level >= 2
 
 
 def test_stampa(field):

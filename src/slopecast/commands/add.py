@@ -13,6 +13,7 @@ from slopecast.errors import SlopecastError, TooShort
 from slopecast.files import write_whole
 from slopecast.pipeline import raw_files
 from slopecast.pipeline.file_keys import UNIT_KEYS, Keys, plain, with_paths, without
+from slopecast.pipeline.grouping import Grouping, grouping
 from slopecast.pipeline.matching import Plan, Request, plan
 from slopecast.pipeline.params_file import with_sites
 from slopecast.pipeline.settings import NEEDED_KEYS
@@ -86,12 +87,12 @@ def add(
     )
     request = Request(given_here, choices(keys), name, update, replace, every_station)
     state = _state(root)
-    sites, joins, text = _prepared(request, Study(root))
+    sites, joins, group, text = _prepared(request, Study(root))
     try:
         with FileLock(root / LOCK):
             if _state(root) != state:  # another `add` came first
-                sites, joins, text = _prepared(request, Study(root))
-            _store(root, sites, joins)
+                sites, joins, group, text = _prepared(request, Study(root))
+            _store(root, sites, joins, group)
     except OSError as error:
         raise SlopecastError(f"{error.filename}: cannot be written ({error.strerror})") from None
     return text
@@ -103,15 +104,20 @@ def _state(root: Path) -> tuple[bytes, dict[str, int]]:
     return (root / "params.yaml").read_bytes(), {x.name: x.stat().st_size for x in copies}
 
 
-def _prepared(request: Request, study: Study) -> tuple[dict[str, Keys], dict[str, list[str]], str]:
-    """The sites to write, the lists that each joins, and the account of it all."""
-    sources = Sources()
+def _prepared(
+    request: Request, study: Study
+) -> tuple[dict[str, Keys], dict[str, list[str]], Grouping | None, str]:
+    """The sites to write, the lists and the slope that they join, and the account of it all."""
+    sources, settings = Sources(), study.settings
     existing = {
         slug: with_paths(site, lambda path: str(study.root / path))
-        for slug, site in study.params["sites"].items()
+        for slug, site in (study.params["sites"] | study.params.get("stations", {})).items()
         if "file" in site
     }
-    planned = plan(request, existing, set(study.params["sites"]), sources)
+    planned = plan(request, existing, {*settings.every_site, *settings.slopes}, sources)
+    label = request.given.get("label") or request.name or Path(request.given["file"]).stem
+    group = grouping(settings, [*planned.absent, *planned.sites], label)
+    without_stages = {*settings.stations, *(group.without_stages if group else ())}
     joins: dict[str, list[str]] = {}
     sites, accounts = {}, []
     for slug, site in planned.sites.items():
@@ -128,7 +134,7 @@ def _prepared(request: Request, study: Study) -> tuple[dict[str, Keys], dict[str
             sites[slug], joins[slug] = _written(site, {}, {}), []  # its reports will say why
             accounts.append(f"Site {slug} has too little to read yet: {error}")
             continue
-        old, lists = existing.get(slug, {}), suited(record)
+        old, lists = existing.get(slug, {}), {} if slug in without_stages else suited(record)
         lists = {name: needs for name, needs in lists.items() if not set(needs) <= set(old)}
         sites[slug] = _written(site, _lasting(inferred, record, site), lists)
         joins[slug] = list(lists)
@@ -136,7 +142,16 @@ def _prepared(request: Request, study: Study) -> tuple[dict[str, Keys], dict[str
         heading = f"{'Updated' if old else 'Added'} site {slug}"
         accounts.append(account(heading, record, inferred, sites[slug], runs))
     closing = "The settings are in params.yaml. Next: dvc repro"
-    return sites, joins, "\n\n".join([*accounts, *_left_alone(planned), closing])
+    if group:
+        accounts.append(_slope_account(group))
+    return sites, joins, group, "\n\n".join([*accounts, *_left_alone(planned), closing])
+
+
+def _slope_account(group: Grouping) -> str:
+    text = f"The slope {group.slope} now holds {listing(list(group.joining))}."
+    if group.without_stages:
+        text += " They share its report; only those under `sites` get reports of their own."
+    return text
 
 
 def _without_silent_drivers(site: Keys, given: Keys, sources: Sources) -> Keys:
@@ -200,7 +215,9 @@ def _written(site: Keys, inferred: Keys, lists: dict[str, Keys]) -> Keys:
     return {key: keys[key] for key in Site.model_fields if key in keys}
 
 
-def _store(root: Path, sites: dict[str, Keys], joins: dict[str, list[str]]) -> None:
+def _store(
+    root: Path, sites: dict[str, Keys], joins: dict[str, list[str]], group: Grouping | None
+) -> None:
     places: dict[Path, Path] = {}
 
     def place(file: str) -> str:
@@ -211,7 +228,8 @@ def _store(root: Path, sites: dict[str, Keys], joins: dict[str, list[str]]) -> N
         return places[source].relative_to(root).as_posix()
 
     path = root / "params.yaml"
-    text = with_sites(path, {slug: with_paths(keys, place) for slug, keys in sites.items()}, joins)
+    placed = {slug: with_paths(keys, place) for slug, keys in sites.items()}
+    text = with_sites(path, placed, joins, group)
     for source, target in places.items():
         raw_files.copy(source, target)
     write_whole(path, text)

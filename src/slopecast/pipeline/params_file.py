@@ -10,6 +10,7 @@ from ruamel.yaml import YAML, CommentedMap, CommentedSeq, CommentToken
 from ruamel.yaml.error import CommentMark
 from ruamel.yaml.representer import SafeRepresenter
 
+from slopecast.pipeline.grouping import Grouping
 from slopecast.pipeline.settings import NEEDED_KEYS, Settings
 
 
@@ -22,17 +23,30 @@ def round_trip_yaml() -> YAML:
     return yaml
 
 
-def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) -> str:
-    """The file's text with `sites` set, each in the lists it `joins`, and no simulated site."""
+def with_sites(
+    path: Path, sites: dict[str, dict], joins: dict[str, list[str]], group: Grouping | None = None
+) -> str:
+    """The file's text with `sites` set, each in its lists and slope, and no simulated site."""
     yaml = round_trip_yaml()
     params = yaml.load(path.read_bytes())
     first_own = all("simulate" in keys for keys in params["sites"].values())
     simulated = list(params["sites"]) if first_own else []
-    with closing_comment_kept(params["sites"]):
+    bare = {*params.get("stations", ()), *(group.without_stages if group else ())}
+    with closing_comment_kept(params, "sites"):
         for name in simulated:
             del params["sites"][name]
-        for name, keys in sites.items():
-            set_keys(params["sites"].setdefault(name, CommentedMap()), keys)
+        _set_sites(params["sites"], {name: sites[name] for name in sites if name not in bare})
+    if bare & sites.keys():
+        with closing_comment_kept(params, _section(params, "stations")):
+            _set_sites(params["stations"], {name: sites[name] for name in sites if name in bare})
+    for name, slope in list(params.get("slopes", {}).items()):
+        if set(slope["sites"]) <= set(simulated):
+            del params["slopes"][name]
+    if group:
+        with closing_comment_kept(params, _section(params, "slopes")):
+            slope = params["slopes"].get(group.slope) or {"label": group.label, "sites": []}
+            members = [*slope["sites"], *group.joining]
+            _set_sites(params["slopes"], {group.slope: dict(slope) | {"sites": members}})
     for listing in NEEDED_KEYS:
         listed = params.setdefault(listing, CommentedSeq())
         with closing_comment_kept(params, listing):
@@ -45,6 +59,20 @@ def with_sites(path: Path, sites: dict[str, dict], joins: dict[str, list[str]]) 
     text = io.StringIO()
     yaml.dump(params, text)
     return text.getvalue()
+
+
+def _section(params: CommentedMap, name: str) -> str:
+    params.setdefault(name, CommentedMap())
+    return name
+
+
+def _set_sites(section: CommentedMap, sites: dict[str, dict]) -> None:
+    for name, keys in sites.items():
+        set_keys(section.setdefault(name, CommentedMap()), keys)
+    if section:
+        section.fa.set_block_style()
+    else:
+        section.fa.set_flow_style()
 
 
 def set_keys(site: CommentedMap, keys: dict[str, Any]) -> None:

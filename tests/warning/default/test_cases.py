@@ -15,7 +15,8 @@ def status(ground, freq="D", noise=1.0, time=None, **keys):
     ground = pd.DataFrame(ground if isinstance(ground, dict) else {"displacement_mm": ground})
     errors = np.random.default_rng(0).normal(size=ground.shape) * np.reshape(noise, (-1, 1))
     time = pd.date_range("2020", periods=len(ground), freq=freq) if time is None else time
-    return present_status(read_record((ground + errors).round(2).set_axis(time), **keys))
+    record = read_record((ground + errors).round(2).set_axis(time), **keys)
+    return present_status(record, as_of=time[-1])
 
 
 def levels(found):
