@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast import read_record
 from slopecast.warning.failure import acceleration, failure_history
 
 STEPS = np.arange(1000)
@@ -53,3 +54,9 @@ def test_an_empty_history_keeps_its_columns(station):
     assert history.empty
     assert isinstance(history.index, pd.DatetimeIndex)
     assert list(history) == ["onset", "earliest", "median", "latest"]
+
+
+def test_a_range_from_before_an_outage_is_not_given_after_it():
+    history = failure_history(read_record(simulate="zhongma", noise_mm=0.5))  # it has long outages
+    assert len(history) > 5
+    assert (history["latest"] > history.index).all()

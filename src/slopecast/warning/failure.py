@@ -9,6 +9,7 @@ from slopecast.motion.track import FEWEST_READINGS, Track
 from slopecast.motion.voight import accelerating_span, days_left
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
+from slopecast.warning.default.steps import after_outage
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,10 @@ def failure_history(record: Record, count: int = 150) -> pd.DataFrame:
 
 
 def _at_reading(times: pd.DatetimeIndex, track: Track, at: int) -> Acceleration | None:
-    known = slice(0, at + 1 if track.newest[at] == track.mm[at] else at)  # a jump is not yet sure
+    jumped = track.newest[at] != track.mm[at]
+    if jumped and after_outage(track)[at]:
+        return None  # the readings from before the outage no longer speak for the slope
+    known = slice(0, at if jumped else at + 1)  # a jump is not yet sure
     mm = np.append(track.settled[:at], track.mm[at])[known]
     if not (speeds := accelerating_span(track.days[known], mm, track.noise[at])):
         return None
