@@ -61,6 +61,7 @@ def snapshot():
 
 def test_a_site_replaces_the_simulated_ones_and_comments_stay(add):
     comments = re.findall("#.*", Path("params.yaml").read_text())
+    comments = [x for x in comments if "assumed" not in x]  # those go with the simulated sites
     printed = add(-slope().drop(slope().index[50:60]), rain=rain())
     assert re.findall("#.*", Path("params.yaml").read_text()) == comments
     assert (

@@ -54,7 +54,7 @@ def test_the_failure_range_is_drawn_and_put_in_words():
     assert axis.lines[-1].get_ydata()[0] == 1000
     days_left = failure_figure(slope, history).axes[1].lines[0].get_ydata()
     assert days_left[-1] * 86400 == pytest.approx(21, abs=5)
-    assert "puts failure between 9" in sentences(present_status(slope, as_of=slope.last_time))[-1]
+    assert "puts failure between 9" in sentences(present_status(slope, as_of=slope.last_time))[-2]
 
 
 def test_the_failure_table_holds_a_range_only_once_the_slope_speeds_up():

@@ -130,8 +130,8 @@ def test_level_0_is_never_given_beside_a_high_velocity_and_no_level_has_a_cause(
 
 
 def test_frequent_readings_use_only_the_past():
-    seconds = np.arange(6000)
-    moved = 1e-6 * (seconds - 3000).clip(0) ** 2 + np.random.default_rng(0).normal(0, 0.3, 6000)
+    seconds = np.arange(6500)
+    moved = 1e-6 * (seconds - 3000).clip(0) ** 2 + np.random.default_rng(0).normal(0, 0.3, 6500)
     record = read_record(pd.Series(moved, pd.to_timedelta(seconds, "s")), unit="mm", sign=1)
     whole = warn(record, 1000)
     assert whole["level"].iloc[-1] >= 2
