@@ -177,6 +177,23 @@ def test_two_runs_at_once_under_a_bare_path_report_a_change_once(status):
     assert len(log()) == len(Path("taken.jsonl").read_text().splitlines()) == 1
 
 
+def test_a_closed_pipe_costs_neither_the_page_nor_the_exit_code(status):
+    write({"a": readings(FAILING)})
+    with subprocess.Popen([SLOPECAST, "status"], stdout=subprocess.PIPE) as run:
+        run.stdout.close()
+    assert run.returncode == 2
+    assert "Level 3" in Path("status/hill.html").read_text("utf-8")
+
+
+def test_a_calm_page_does_not_outlive_one_that_cannot_be_made(status, monkeypatch):
+    write({"a": readings(CALM)})
+    status()
+    write({"a": readings(FAILING)})
+    monkeypatch.setattr("slopecast.commands.status.slope_page", lambda *_: 1 / 0)
+    assert status()[0] == 2
+    assert not Path("status/hill.html").exists()
+
+
 def test_a_killed_run_loses_no_change(status):
     write({"a": readings(FAILING)})
     killed = subprocess.run([SLOPECAST, "status", "--on-change", "kill -9 $PPID"], check=False)

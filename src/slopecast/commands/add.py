@@ -1,14 +1,13 @@
 """`slopecast add`: from a monitoring file to sites in `params.yaml`."""
 
 import argparse
-import os
-import sys
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from slopecast.commands.flags import add_flags, given_keys
+from slopecast.commands.printing import say
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.files import write_whole
 from slopecast.pipeline import raw_files
@@ -58,11 +57,7 @@ def run(namespace: argparse.Namespace) -> None:
         every_station=namespace.all,
         **given_keys(namespace),
     )
-    encoding = sys.stdout.encoding or "utf-8"
-    try:
-        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
-    except BrokenPipeError:  # the study is written; keep Python from flushing again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    say(text)
 
 
 def add(

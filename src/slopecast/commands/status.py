@@ -9,8 +9,10 @@ from typing import NoReturn
 
 from filelock import FileLock, Timeout
 
+from slopecast.commands.printing import say
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
+from slopecast.forecasting.paper.settings import Triggers
 from slopecast.pipeline.change_log import HOOK_SECONDS, ChangeLog
 from slopecast.pipeline.study import Study
 from slopecast.pipeline.watch import When, exit_code, groups, watch
@@ -71,7 +73,7 @@ def _check(namespace: argparse.Namespace, codes: list[int]) -> None:
     try:
         lock = FileLock(folder / ".lock").acquire(WAIT_SECONDS)
     except (Timeout, OSError) as error:
-        print(status_table(judged({})))
+        say(status_table(judged({})))
         cause = "another run holds it" if isinstance(error, Timeout) else error.strerror
         raise SlopecastError(f"{folder}: cannot be written ({cause})") from None
     with lock:
@@ -84,17 +86,25 @@ def _check(namespace: argparse.Namespace, codes: list[int]) -> None:
         try:
             log.append(documents, checked_at)
             write_whole(folder / "status.json", text)
-            _print(json.dumps(whole, indent=2) if namespace.json else status_table(slopes))
-            for slope in slopes:
-                write_whole(folder / f"{slope.name}.html", slope_page(slope, settings.triggers))
+            say(json.dumps(whole, indent=2) if namespace.json else status_table(slopes))
+            _write_pages(folder, slopes, settings.triggers)
         finally:  # last, so that it can mail the new pages; and also if one could not be made
             if namespace.on_change:
                 log.deliver(namespace.on_change, study.root)
 
 
-def _print(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+def _write_pages(folder: Path, slopes: list[Slope], triggers: Triggers) -> None:
+    """A page that cannot be made costs no other, and the old one must not stand in for it."""
+    failures = []
+    for slope in slopes:
+        path = folder / f"{slope.name}.html"
+        try:
+            write_whole(path, slope_page(slope, triggers))
+        except Exception as error:
+            path.unlink(missing_ok=True)
+            failures.append(error)
+    if failures:
+        raise failures[0]
 
 
 def _fail(message: str) -> NoReturn:
