@@ -104,7 +104,10 @@ def test_three_commands(run, tmp_path):
 
     reports = study / "reports"
     assert {path.name for path in reports.iterdir()} == {"README.md", "export", "summary"}
-    assert len(list(reports.rglob("*.ipynb"))) == len(list((study / "notebooks").iterdir()))
+    not_run = {x.name for x in study.glob("notebooks/*")} - {
+        x.name for x in reports.rglob("*.ipynb")
+    }
+    assert not_run == {"15_slope.ipynb"}  # one station is no slope
     metrics = {x.stem: json.loads(x.read_bytes()) for x in reports.glob("export/metrics/*.json")}
     assert metrics["record"]["readings"] == daily["displacement_mm"].count()
     assert [stage for stage, scores in metrics.items() if "gap" in scores] == []

@@ -137,3 +137,14 @@ def test_frequent_readings_use_only_the_past():
     assert whole["level"].iloc[-1] >= 2
     for end in (3500, 4811, 5640):
         pd.testing.assert_frame_equal(warn(record, 1000, as_of=end), whole[: record.moment(end)])
+
+
+@pytest.mark.parametrize(("scale", "noise"), [(400, 0.5), (240, 0.1), (1500, 2.0)])
+def test_a_fast_slope_that_keeps_speeding_up_is_at_level_3(scale, noise):
+    days = np.arange(200)  # inverse velocity reaches zero on day 205
+    moved = scale * np.log(45 / (205 - days.clip(160)))
+    moved += np.random.default_rng(1).normal(0, noise, 200)
+    record = read_record(pd.Series(moved, pd.date_range("2020", periods=200)), unit="mm", sign=1)
+    last_two_weeks = warn(record, "2020-04-01").tail(14)
+    assert (last_two_weeks["level"] == 3).all()
+    assert (last_two_weeks["trend"] == "accelerating").all()

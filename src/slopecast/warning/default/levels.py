@@ -19,11 +19,14 @@ beyond the largest step and a quarter, except between surveys."""
 TREND_CHANCE = 0.8
 NEGLIGIBLE_CHANCE = 0.02
 """Where one limit is this unlikely to be exceeded, the higher ones are not asked about."""
+RISE_DAYS, RISE_FACTOR = (2.0, 4.0, 7.0), 1.15
+"""A speed that has risen by this factor twice running, over any of these spans, is accelerating.
+By inverse velocity, the longest then shows it from 40 days before a failure."""
 TRENDS = ("accelerating", "steady", "slowing")
 
 
 def estimated_levels(
-    estimator: Estimator, track: Track, measured: list[Window], limits: Limits
+    estimator: Estimator, track: Track, measured: list[Window], velocity: Velocity, limits: Limits
 ) -> pd.DataFrame:
     """At each reading: `level`, `trend`, and the chances `above_1` and `above_next` limit."""
     first = estimator.above(limits.speeds[0])
@@ -39,6 +42,7 @@ def estimated_levels(
     )
     speeding_up = first["accelerating"].to_numpy()
     accelerating = latched(speeding_up >= TREND_CHANCE, speeding_up <= 0.5)
+    accelerating |= _plainly_accelerating(track, velocity)
     level = np.select([very_fast | (faster & accelerating), fast, moving], [3, 2, 1], 0)
 
     slowing = first["slowing"].to_numpy() >= TREND_CHANCE
@@ -76,6 +80,19 @@ def plain_levels(
     # So that a speed at a threshold does not flicker, a level lasts until it is clearly under it.
     at_most = limits.level_of(speed + np.minimum(2 * error, 0.2 * speed))
     return np.sum([latched(level >= each, at_most < each) for each in (1, 2, 3)], axis=0)
+
+
+def _plainly_accelerating(track: Track, velocity: Velocity) -> np.ndarray:
+    """Where the mean speed has risen from span to span, twice running, and has not fallen back."""
+    found = np.zeros(len(track), bool)
+    for days in RISE_DAYS:
+        then = (track.days.searchsorted(track.days - days, "right") - 1).clip(0)
+        elapsed = np.maximum(track.days - track.days[then], days)
+        speed = (track.mm - track.settled[then]) / elapsed
+        doubt = 2 * RESOLVED_SIGMAS * track.sensor_noise / elapsed
+        risen = (speed - doubt > RISE_FACTOR * speed[then]) & (speed[then] > doubt)
+        found |= risen & risen[then] & (velocity.mm_per_day >= speed)
+    return found
 
 
 def _moved_past(window: Window, limits: Limits, mm: np.ndarray | float) -> np.ndarray:

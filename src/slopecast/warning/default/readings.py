@@ -71,7 +71,9 @@ def judge_readings(
         smallest_error = OFFICIAL_PRECISION * limits.speeds[0]
         velocity = present_velocity(track, measured, smallest_error, OFFICIAL_PRECISION)
 
-    estimate = estimated_levels(Estimator(track, measured, wetness), track, measured, limits)
+    estimate = estimated_levels(
+        Estimator(track, measured, wetness), track, measured, velocity, limits
+    )
     level = np.maximum(
         estimate["level"].to_numpy(), enough * plain_levels(track, measured, velocity, limits)
     )
