@@ -31,9 +31,9 @@ def run(
     """
     with _backend(1 if brief or len(items) < 2 else -1):
         results = joblib.Parallel(return_as="generator")(map(joblib.delayed(function), items))
-        return list(
-            tqdm(results, description, len(items), delay=1, leave=False, disable=not description)
-        )
+        if description is None:
+            return list(results)
+        return list(tqdm(results, description, len(items), delay=1, leave=False))
 
 
 @contextmanager
