@@ -14,7 +14,7 @@ from slopecast.forecasting.backtest import backtest
 )
 def test_a_missing_extra_is_named(model, module, monkeypatch, slopes):
     monkeypatch.setitem(sys.modules, module, None)
-    peers._pipeline.cache_clear()
+    peers._chronos.cache_clear()
     with pytest.raises(SlopecastError, match="`peers` extra"):
         forecast(slopes["monthly"], model=model)
 

@@ -14,6 +14,7 @@ MODELS = {
     "seasonal": Entry("slopecast.forecasting.baselines:seasonal", "baseline"),
     "auto-ets": Entry("slopecast.forecasting.peers:AUTO_ETS", "peer"),
     "chronos-2": Entry("slopecast.forecasting.peers:CHRONOS_2", "peer"),
+    "timesfm-2.5": Entry("slopecast.forecasting.peers:TIMESFM", "peer"),
 }
 HYBRIDS = of_kind(MODELS, "hybrid")
 BASELINES = of_kind(MODELS, "baseline")

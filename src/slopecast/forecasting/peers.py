@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
+from statistics import NormalDist
 from types import ModuleType
 from typing import Any, ClassVar
 
@@ -21,7 +22,8 @@ CONTEXT = 512
 """The intervals of history that a peer is shown."""
 FEWEST_READINGS = 10
 CHRONOS_WEIGHTS = "amazon/chronos-2"
-CHRONOS_BATCH = 16
+TIMESFM_WEIGHTS = "google/timesfm-2.5-200m-pytorch"
+BATCH = 16
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,8 @@ class Peer:
     predict: Callable[[Task, list[pd.DataFrame]], np.ndarray]
     """From each origin's history to an array of origins, (forecast, lower, upper) and leads."""
     increments: bool
+    covariates: bool = False
+    """Whether it is shown the rain, the water level and that level's change."""
 
     costly: ClassVar[bool] = True
     own_intervals: ClassVar[bool] = True
@@ -51,7 +55,14 @@ class Peer:
         past = task.record.readings.iloc[max(0, origin + 1 - CONTEXT) : origin + 1].copy()
         position = past.pop("displacement_mm")
         target = position.diff() if self.increments else position - position.iloc[-1]
-        return past.assign(target=target)
+        return (_with_change(past) if self.covariates else past[[]]).assign(target=target)
+
+
+def _with_change(drivers: pd.DataFrame) -> pd.DataFrame:
+    """Drawdown moves a reservoir slope more than the level does, so a peer gets both."""
+    if "level_m" not in drivers:
+        return drivers
+    return drivers.assign(level_change_m=drivers["level_m"].diff())
 
 
 def auto_ets(task: Task, histories: list[pd.DataFrame]) -> np.ndarray:
@@ -70,14 +81,14 @@ def _ets(series: np.ndarray, season: int, horizon: int) -> list[np.ndarray]:
 
 
 def chronos_2(task: Task, histories: list[pd.DataFrame]) -> np.ndarray:
-    """Chronos-2, zero-shot, with rain and level as covariates."""
+    """Chronos-2, zero-shot."""
     predict = partial(
-        _pipeline().predict_quantiles,
+        _chronos().predict_quantiles,
         prediction_length=task.horizon,
         quantile_levels=[0.5, 0.05, 0.95],
     )
     inputs = [_chronos_input(task, past) for past in histories]
-    batches = [inputs[i : i + CHRONOS_BATCH] for i in range(0, len(inputs), CHRONOS_BATCH)]
+    batches = [inputs[i : i + BATCH] for i in range(0, len(inputs), BATCH)]
     answers = [predict(batch)[0] for batch in tqdm(batches, "Chronos-2", delay=1, leave=False)]
     return np.array([quantiles[0].numpy().T for batch in answers for quantiles in batch])
 
@@ -86,15 +97,46 @@ def _chronos_input(task: Task, past: pd.DataFrame) -> dict[str, Any]:
     drivers = past.columns.drop("target")
     known = {name: past[name].to_numpy(copy=True) for name in drivers}
     given = {"target": past["target"].to_numpy(copy=True), "past_covariates": known}
-    if task.drivers_observed:
-        ahead = pd.date_range(past.index[-1], periods=task.horizon + 1, freq=past.index.freq)[1:]
-        future = task.record.readings.reindex(ahead)
+    if task.drivers_observed and len(drivers):
+        ahead = pd.date_range(past.index[-1], periods=task.horizon + 1, freq=past.index.freq)
+        future = _with_change(task.record.readings.reindex(ahead)).iloc[1:]
         given["future_covariates"] = {name: future[name].to_numpy(copy=True) for name in drivers}
     return given
 
 
+def timesfm(task: Task, histories: list[pd.DataFrame]) -> np.ndarray:
+    """TimesFM 2.5, zero-shot. Its widest range is 80%, which is widened as for normal errors."""
+    model = _timesfm()
+    model.compile(
+        _extra("timesfm").ForecastConfig(
+            max_context=CONTEXT,
+            max_horizon=task.horizon,
+            per_core_batch_size=BATCH,
+            normalize_inputs=True,
+            use_continuous_quantile_head=True,
+            fix_quantile_crossing=True,
+        )
+    )
+    filled = [past["target"].interpolate().dropna().to_numpy(copy=True) for past in histories]
+    _, deciles = model.forecast(task.horizon, filled)
+    middle, lower, upper = (deciles[:, :, decile] for decile in (5, 1, 9))
+    widen = NormalDist().inv_cdf(0.95) / NormalDist().inv_cdf(0.9)
+    bounds = [middle + widen * (bound - middle) for bound in (lower, upper)]
+    return np.stack([middle, *bounds], axis=1)
+
+
 @cache
-def _pipeline() -> Any:
+def _timesfm() -> Any:
+    _extra("torch")
+    model = _extra("timesfm").TimesFM_2p5_200M_torch
+    try:
+        return model.from_pretrained(TIMESFM_WEIGHTS, torch_compile=False)
+    except OSError:
+        raise SlopecastError(f"cannot fetch {TIMESFM_WEIGHTS} from Hugging Face") from None
+
+
+@cache
+def _chronos() -> Any:
     try:
         return _extra("chronos").Chronos2Pipeline.from_pretrained(CHRONOS_WEIGHTS, device_map="cpu")
     except OSError:
@@ -111,4 +153,5 @@ def _extra(module: str) -> ModuleType:
 
 
 AUTO_ETS = Peer(auto_ets, increments=True)
-CHRONOS_2 = Peer(chronos_2, increments=True)
+CHRONOS_2 = Peer(chronos_2, increments=True, covariates=True)
+TIMESFM = Peer(timesfm, increments=True)
