@@ -12,6 +12,11 @@ class TooShort(SlopecastError):
     """The record cannot support this work. A stage reports it as a stated gap and carries on."""
 
 
+def cause_of(error: Exception) -> str:
+    """An error in one line, marked as unexpected where it is none that a user can mend."""
+    return str(error) if isinstance(error, SlopecastError) else f"unexpected error: {error!r}"
+
+
 @contextmanager
 def naming(file: str) -> Iterator[None]:
     """Put the file's name before any fault found in it."""

@@ -12,7 +12,7 @@ from slopecast.errors import SlopecastError, TooShort, naming
 from slopecast.records.clean.assemble import assemble
 from slopecast.records.clean.interval import spell_interval
 from slopecast.records.clean.plans import planned_level, planned_rain, timeline_ahead
-from slopecast.records.clean.union import union
+from slopecast.records.clean.union import on_one_clock, union
 from slopecast.records.clock import Clock, Moment
 from slopecast.records.export import Export
 from slopecast.records.io.columns import driver_column
@@ -87,6 +87,7 @@ def read_records(path: Source, **site_keys: Any) -> dict[str, Record]:
     """
     keys = {key: value for key, value in site_keys.items() if key not in CHOOSING_KEYS}
     site, sources = _site_and_sources(path, keys)
+    _check_source(site)
     records = {}
     for name, selection in chosen_stations(site, choices(site_keys), sources).items():
         label = " ".join(filter(None, [site.label, name])) or None
@@ -101,36 +102,40 @@ def read_records(path: Source, **site_keys: Any) -> dict[str, Record]:
 
 def read_site(site: Site, sources: Sources, as_of: Moment | None = None) -> Record:
     """A site's record; with `as_of`, as it would be if all of its files were cut at that time."""
+    _check_source(site)
     if site.simulate:
         return _simulated(site.simulate, site)
-    if not site.file:
-        raise SlopecastError("a site needs either `file` or `simulate`")
-    record, _ = infer(site, sources)
-    if as_of is None:
-        return record
-    repairs, end = Repairs(), record.last_moment(as_of)
-    whole = _exports(site, sources, repairs)
-    cut = {id(export): export.until(end, in_utc=record.zone == "UTC") for export in whole}
-    movement, rain, level = (cut[id(export)] for export in whole)  # one export may be all three
-    return assemble(movement, rain, level, site, repairs)[0]
+    return infer(site, sources, as_of)[0]
 
 
-def infer(site: Site, sources: Sources | None = None) -> tuple[Record, dict[str, Any]]:
+def infer(
+    site: Site, sources: Sources | None = None, as_of: Moment | None = None
+) -> tuple[Record, dict[str, Any]]:
     """A measured site's record, and the keys that would read it with nothing left to infer."""
-    repairs = Repairs()
-    return assemble(*_exports(site, sources or Sources(), repairs), site, repairs)
+    sources, repairs = sources or Sources(), Repairs()
+    files = {"movement": read_movement(site, sources, repairs)}
+    files |= {x: read_driver(x, site, sources, repairs) for x in DRIVERS if apart(x, site)}
+    if as_of is not None:
+        # Only the whole record tells which clock `as_of` is on, and whether it means a whole day.
+        whole, _ = _assembled(files, site, Repairs())
+        files = {name: _cut(exports, whole, as_of) for name, exports in files.items()}
+    return _assembled(files, site, repairs)
 
 
-def _exports(site: Site, sources: Sources, repairs: Repairs) -> tuple[Export, Export, Export]:
-    """Those of displacement, rain and level."""
-    movement = union(read_movement(site, sources, repairs), repairs)
-    rain, level = (
-        union(read_driver(driver, site, sources, repairs), repairs)
-        if apart(driver, site)
-        else movement
-        for driver in DRIVERS
-    )
-    return movement, rain, level
+def _assembled(
+    files: dict[str, list[Export]], site: Site, repairs: Repairs
+) -> tuple[Record, dict[str, Any]]:
+    """A driver without files of its own stands beside the movement."""
+    joined = {name: union(exports, repairs) for name, exports in files.items()}
+    rain, level = (joined.get(driver, joined["movement"]) for driver in DRIVERS)
+    return assemble(joined["movement"], rain, level, site, repairs)
+
+
+def _cut(exports: list[Export], record: Record, as_of: Moment) -> list[Export]:
+    """Each export up to that time, so that no later reading helps to join them."""
+    end, in_utc = record.last_moment(as_of), record.zone == "UTC"
+    cut = [export.until(end, in_utc=in_utc) for export in on_one_clock(exports)]
+    return [export for export in cut if len(export.values)] or cut[:1]
 
 
 def read_scenario(record: Record, horizon: int, path: str | PathLike, **keys: Any) -> pd.DataFrame:
@@ -174,10 +179,12 @@ def _site_and_sources(path: Source | None, site_keys: dict[str, Any]) -> tuple[S
             frames[name], keys[key] = keys[key], name
             if isinstance(frames[name], pd.Series) and frames[name].name is None:
                 frames[name] = frames[name].rename(_quantity(key))
-    site = Site.given(**keys)
+    return Site.given(**keys), Sources(frames)
+
+
+def _check_source(site: Site) -> None:
     if bool(site.file) == bool(site.simulate):
         raise SlopecastError("a site needs either `file` or `simulate`")
-    return site, Sources(frames)
 
 
 def _quantity(file_key: str) -> str:

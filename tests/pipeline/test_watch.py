@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from filelock import FileLock
 from ruamel.yaml import YAML
 
 from slopecast.commands.cli import main
@@ -19,6 +20,9 @@ from slopecast.errors import SlopecastError
 from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.study import Study
 from slopecast.pipeline.watch import reported_slope
+from slopecast.reading import read_site
+from slopecast.records.io.sources import Sources
+from slopecast.records.site import Site
 
 TODAY, DAY = pd.Timestamp.now().normalize(), pd.Timedelta(days=1)
 DAYS = np.arange(200)
@@ -135,6 +139,32 @@ def test_a_replay_equals_files_cut_at_that_time(status, row):
     write({name: frame.loc[:time] for name, frame in whole.items()}, action_plan=RAIN_PLAN)
     assert status("--as-of", time) == replayed
     assert not Path("status/changes.jsonl").exists()
+
+
+@pytest.mark.parametrize("row", [60, 110, 190])
+def test_a_replay_does_not_join_exports_by_later_readings(status, row):
+    first, second = readings(CREEPING)[:150], readings(CREEPING)[100:] + 500  # a new zero
+    second += np.linspace(0, 0.5, len(second))[:, None]
+    time = f"{readings(CREEPING).index[row]:%F}"
+
+    def replayed(exports):
+        for number, frame in enumerate(exports):
+            frame.to_csv(f"data/raw/{number}.csv")
+        site = Site.given(file=[f"data/raw/{n}.csv" for n in range(len(exports))], sign=1)
+        return read_site(site, Sources(), time).observations
+
+    cut = [frame.loc[:time] for frame in (first, second) if len(frame.loc[:time])]
+    pd.testing.assert_frame_equal(replayed([first, second]), replayed(cut))
+
+
+def test_a_lost_alarm_stands_while_another_run_holds_the_lock(status, monkeypatch):
+    write({"a": readings(FAILING)})
+    status()
+    Path("data/raw/a.csv").unlink()
+    monkeypatch.setattr("slopecast.commands.status.WAIT_SECONDS", 0)
+    with FileLock("status/.lock"):
+        code, slope = status()
+    assert (code, slope["level"]) == (2, 3)
 
 
 def test_a_change_of_the_clocks_is_neither_silence_nor_movement(status):

@@ -5,12 +5,12 @@ import json
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from filelock import FileLock, Timeout
 
 from slopecast.commands.printing import say
-from slopecast.errors import SlopecastError
+from slopecast.errors import SlopecastError, cause_of
 from slopecast.files import write_whole
 from slopecast.forecasting.paper.settings import Triggers
 from slopecast.pipeline.change_log import HOOK_SECONDS, ChangeLog
@@ -50,8 +50,7 @@ def run(namespace: argparse.Namespace) -> NoReturn:
     try:
         _check(namespace, codes)
     except Exception as error:
-        cause = error if isinstance(error, SlopecastError) else f"unexpected error: {error!r}"
-        print(f"slopecast: {cause}", file=sys.stderr)
+        print(f"slopecast: {cause_of(error)}", file=sys.stderr)
         codes.append(UNKNOWN)
     raise SystemExit(worst_exit_code(codes))
 
@@ -65,28 +64,34 @@ def _check(namespace: argparse.Namespace, codes: list[int]) -> None:
     folder = namespace.output or study.root / FOLDER
     folder = folder if as_of is None else folder / REPLAY_FOLDER
 
-    def judged(last_levels: dict[str, int | None]) -> list[Slope]:
+    def judged(log: ChangeLog) -> tuple[list[Slope], dict[str, Any]]:
+        last_levels = log.last_levels if as_of is None else {}
         slopes = watch(study.root, settings.every_site, groups(settings), When(as_of), last_levels)
         codes.append(exit_code(slopes))
-        return slopes
+        return slopes, {
+            "checked_at": as_of or datetime.now().astimezone().isoformat(timespec="seconds"),
+            "exit_code": codes[0],
+            "slopes": [slope_document(slope) for slope in slopes],
+        }
+
+    def show(slopes: list[Slope], document: dict[str, Any]) -> None:
+        say(json.dumps(document, indent=2) if namespace.json else status_table(slopes))
 
     try:
         lock = FileLock(folder / ".lock").acquire(WAIT_SECONDS)
     except (Timeout, OSError) as error:
-        say(status_table(judged({})))
+        slopes, document = judged(ChangeLog(folder))  # reading the log needs no lock
+        show(slopes, document | {"exit_code": worst_exit_code([*codes, UNKNOWN])})
         cause = "another run holds it" if isinstance(error, Timeout) else error.strerror
         raise SlopecastError(f"{folder}: cannot be written ({cause})") from None
     with lock:
         log = ChangeLog(folder)
-        slopes = judged(log.last_levels if as_of is None else {})
-        checked_at = as_of or datetime.now().astimezone().isoformat(timespec="seconds")
-        documents = [slope_document(slope) for slope in slopes]
-        whole = {"checked_at": checked_at, "exit_code": codes[0], "slopes": documents}
-        text = json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+        slopes, document = judged(log)
+        text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
         try:
-            log.append(documents, checked_at)
+            show(slopes, document)
+            log.append(document["slopes"], document["checked_at"])
             write_whole(folder / "status.json", text)
-            say(json.dumps(whole, indent=2) if namespace.json else status_table(slopes))
             _write_pages(folder, slopes, settings.triggers)
         finally:  # last, so that it can mail the new pages; and also if one could not be made
             if namespace.on_change:

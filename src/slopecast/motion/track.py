@@ -19,7 +19,7 @@ COARSEST_RESOLUTION_MM = 3.0
 """No sensor counts in larger steps, so a larger smallest step is the ground's."""
 OUTLIER_SIGMAS = 4.5
 """Normal noise makes a step this large once in 150,000 readings."""
-SURVEY_DAYS = 1.9
+SPARSE_DAYS = 1.9
 """Readings that are usually two days or more apart leave no time to wait for a second one."""
 
 
@@ -56,7 +56,7 @@ class Track:
         step, earlier_step = mm - last_known, last_known - before(last_known)
         outlier_mm = OUTLIER_SIGMAS * np.sqrt(2) * noise
         under_way = (step * earlier_step > 0) & (np.abs(earlier_step) > outlier_mm / 2)
-        sudden = (np.abs(step) > outlier_mm) & ~under_way & (spacing < SURVEY_DAYS)
+        sudden = (np.abs(step) > outlier_mm) & ~under_way & (spacing < SPARSE_DAYS)
         newest = np.where(sudden, last_known, mm)
         return cls(days, mm, spacing, noise, smallest_step, settled, newest)
 

@@ -23,7 +23,7 @@ Entry = dict[str, Any]
 
 
 class ChangeLog:
-    """One line of JSON for each change of a slope. The caller holds the folder's lock."""
+    """One line of JSON for each change of a slope. To write, hold the folder's lock."""
 
     def __init__(self, folder: Path) -> None:
         self._path, self._delivered = folder / LOG_FILE, folder / DELIVERED_FILE

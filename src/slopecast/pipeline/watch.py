@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from slopecast import parallel
-from slopecast.errors import SlopecastError
+from slopecast.errors import SlopecastError, cause_of
 from slopecast.pipeline.settings import Settings, SlopeKeys
 from slopecast.reading import read_site
 from slopecast.records.action_plan import ActionPlan
@@ -112,9 +112,10 @@ def _judge(name: str, site: Site, plan: ActionPlan, when: When, sources: Sources
         limits = site.thresholds_mm_per_day
         status = present_status(record, training, thresholds_mm_per_day=limits, as_of=when.as_of)
     except Exception as error:
-        cause = str(error) if isinstance(error, SlopecastError) else f"unexpected error: {error!r}"
         state = unknown_plan(plan) if plan else None
-        return Station(name, site.label or name, None, cause, state, None, _ended(site, when))
+        return Station(
+            name, site.label or name, None, cause_of(error), state, None, _ended(site, when)
+        )
     if record.elapsed and when.as_of is None:
         problem = "its times are elapsed seconds, so the clock cannot show that it is still read"
     return station_of(name, status, plan, problem)

@@ -8,6 +8,7 @@ import pandas as pd
 from slopecast.reporting.text import literal
 from slopecast.series.repeats import LEAST, MOST
 from slopecast.series.rounding import rounded
+from slopecast.series.words import in_speed_unit
 
 MISSING = "–"
 UNITS = {
@@ -52,17 +53,15 @@ def over_seeds(values: pd.Series) -> str:
 
 
 def speed(mm_per_day: float) -> str:
-    """A speed with the longest unit of time in which it stays under 1,000 mm.
+    """A speed with a unit of time that suits its size.
 
     >>> speed(4.4), speed(33_436_800), speed(float("nan"))
     ('4.40 mm/day', '387 mm/s', '–')
     """
     if pd.isna(mm_per_day):
         return MISSING
-    for unit, per_day in (("day", 1), ("h", 24), ("min", 1440)):
-        if abs(mm_per_day) < 1000 * per_day:
-            return f"{number(mm_per_day / per_day)} mm/{unit}"
-    return f"{number(mm_per_day / 86_400)} mm/s"
+    value, unit = in_speed_unit(mm_per_day)
+    return f"{number(value)} {unit}"
 
 
 def heading(column: str) -> str:

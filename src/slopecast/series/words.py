@@ -1,6 +1,8 @@
 """Measurements in words, for the reasons that the methods give."""
 
 UNITS_DAYS = {"day": 1.0, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86400}
+SPEED_UNITS_A_DAY = {"mm/day": 1, "mm/h": 24, "mm/min": 1440, "mm/s": 86400}
+LARGEST_SPEED_SHOWN = 10_000
 
 
 def number(value: float) -> str:
@@ -12,6 +14,24 @@ def number(value: float) -> str:
     if abs(value) >= 10:
         return f"{value:,.0f}"
     return f"{round(value, 2) + 0.0:.2g}"
+
+
+def in_speed_unit(mm_per_day: float) -> tuple[float, str]:
+    """A speed in the longest unit of time in which it stays under `LARGEST_SPEED_SHOWN` mm."""
+    for unit, per_day in SPEED_UNITS_A_DAY.items():
+        if abs(mm_per_day) < LARGEST_SPEED_SHOWN * per_day or unit == "mm/s":
+            break
+    return mm_per_day / per_day, unit
+
+
+def speed(mm_per_day: float) -> str:
+    """A speed with its unit.
+
+    >>> speed(9.14), speed(44_755_200)
+    ('9.1 mm/day', '518 mm/s')
+    """
+    value, unit = in_speed_unit(mm_per_day)
+    return f"{number(value)} {unit}"
 
 
 def duration(days: float) -> str:

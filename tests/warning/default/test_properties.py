@@ -106,6 +106,37 @@ def test_a_high_level_outlasts_its_sensor(seed, fault):
     assert found.condition.startswith("sensor")
 
 
+def stopping(seed, speed, noise, fade_days=0.0):
+    """Forty days of rest, twenty of sliding that ends between two readings, and forty more."""
+    rng = np.random.default_rng(seed)
+    days = np.arange(0, 100, (1, 1 / 4, 1 / 24)[seed % 3])
+    stop = 60 + rng.random()
+    tail = fade_days * -np.expm1(-(days - stop).clip(0) / (fade_days or 1))
+    moved = speed * (days.clip(40, stop) - 40 + tail) + rng.normal(0, noise, len(days))
+    return pd.Series(moved, START + pd.to_timedelta(days, "D").round("s"), name="displacement_mm")
+
+
+@pytest.mark.parametrize(("speed", "noise"), [(8, 0.1), (20, 0.02), (60, 0.3), (300, 1.0)])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_high_level_outlasts_a_sensor_that_runs_out_of_travel_and_jitters(seed, speed, noise):
+    found = warn(read_record(stopping(seed, speed, noise)), "2015-02-01")
+    assert (found["level"]["2015-03-01":] >= 1).all()
+    assert (found["level"]["2015-03-05":] >= 2).all()
+    assert found["condition"].iloc[-1] == "sensor may be out of travel"
+
+
+@pytest.mark.parametrize(("noise", "fade_days"), [(0.1, 3.0), (1.5, 0.0)])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_slope_that_slows_or_has_no_contact_sensor_comes_to_rest(seed, noise, fade_days):
+    found = warn(read_record(stopping(seed, 20, noise, fade_days)), "2015-02-01")
+    assert found["level"].iloc[-1] == 0
+
+
+def test_a_declared_visit_ends_the_doubt_about_a_dead_stop():
+    found = warn(read_record(stopping(0, 20, 0.1), offsets=["2015-03-15"]), "2015-02-01")
+    assert (found["level"]["2015-03-14"], found["level"].iloc[-1]) == (2, 0)
+
+
 @pytest.mark.parametrize("seed", range(100_000, 100_012))
 def test_level_0_is_never_given_beside_a_high_velocity_and_no_level_has_a_cause(seed):
     station = simulated_station(seed)

@@ -44,7 +44,7 @@ def comparable(exports: list[Export], repairs: Repairs) -> list[Export]:
                 f"{newest.site.file}: cannot be joined to {export.site.file}, since only one has "
                 f"{only_one_has}; give it another --name, or drop the earlier file with --replace"
             )
-    exports = _on_one_clock(exports)
+    exports = on_one_clock(exports)
     if list(positions(newest)):
         exports = _in_one_form([_with_sign(export, newest.site.sign) for export in exports])
     return _with_one_kind_of_rain(exports, repairs)
@@ -121,7 +121,7 @@ def _with_keys(export: Export, **site_keys: Any) -> Export:
     return replace(export, site=export.site.model_copy(update=site_keys))
 
 
-def _on_one_clock(exports: list[Export]) -> list[Export]:
+def on_one_clock(exports: list[Export]) -> list[Export]:
     """A file that states no zone shares the clock of those that do."""
     zoned = [export.ahead for export in exports if export.ahead is not None]
     if not zoned:

@@ -7,6 +7,7 @@ from slopecast.motion.track import FEWEST_READINGS, Track, before
 from slopecast.motion.velocity import Velocity
 from slopecast.series.noise import scatter
 from slopecast.series.words import duration, number
+from slopecast.series.words import speed as speed_in_words
 from slopecast.warning.default.findings import Findings, moved
 from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
 from slopecast.warning.default.steps import NOTICED_MM
@@ -70,7 +71,7 @@ def check_calm(
     def unresolved(at: int) -> str:
         return (
             f"Over {duration(velocity.days[at])}, this sensor cannot show a speed under "
-            f"{number(RESOLVED_SIGMAS * velocity.error[at])} mm/day. {against}"
+            f"{speed_in_words(RESOLVED_SIGMAS * velocity.error[at])}. {against}"
         )
 
     findings.not_calm(2 * velocity.error > limits.speeds[1], unresolved, "too noisy")
@@ -88,7 +89,7 @@ def check_official_limit(findings: Findings, finest_error: np.ndarray, limits: L
     for at in np.flatnonzero(too_low & (findings.condition != "too few readings")):
         findings.reason[at] += (
             f" The limit for level 1 is too low for this sensor's noise, which hides any speed "
-            f"under {number(finest_speed[at])} mm/day."
+            f"under {speed_in_words(finest_speed[at])}."
         )
     unshown = too_low & ((findings.level == 0) | (findings.condition == "possible movement"))
     findings.level[unshown], findings.condition[unshown] = np.nan, "limit too low for the noise"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from slopecast.motion.velocity import Velocity
-from slopecast.series.words import duration, number
+from slopecast.series.words import duration, number, speed
 
 OK = "ok"
 
@@ -50,5 +50,5 @@ def moved(velocity: Velocity, at: int, direction: str = "") -> str:
     """The movement at one reading, as a sentence that can be checked against the readings."""
     mm, days = velocity.moved_mm[at], velocity.days[at]
     distance = f"{number(abs(mm))} mm {direction}" if direction else f"{number(mm)} mm"
-    speed = (abs(mm) if direction else mm) / days
-    return f"Moved {distance} in {duration(days)} ({number(speed)} mm/day)."
+    mm_per_day = (abs(mm) if direction else mm) / days
+    return f"Moved {distance} in {duration(days)} ({speed(mm_per_day)})."

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from slopecast.motion.estimator import Estimator
-from slopecast.motion.track import SURVEY_DAYS, Track, before
+from slopecast.motion.track import SPARSE_DAYS, Track, before
 from slopecast.motion.velocity import Velocity
 from slopecast.motion.windows import Window
 from slopecast.warning.default.calm import clearly_above, net_movement
@@ -74,7 +74,7 @@ def plain_levels(
         level *= clearly_above(net_movement(track), limits.speeds[0])
         level = np.where(_more_than_one_step(track, measured, limits), level, level.clip(max=1))
     # Where another reading soon follows, it must agree: one step is for the rule on steps.
-    level = np.where(track.spacing >= SURVEY_DAYS, level, np.minimum(level, before(level)))
+    level = np.where(track.spacing >= SPARSE_DAYS, level, np.minimum(level, before(level)))
     if not limits.official:
         return level
     # So that a speed at a threshold does not flicker, a level lasts until it is clearly under it.
@@ -101,7 +101,7 @@ def _moved_past(window: Window, limits: Limits, mm: np.ndarray | float) -> np.nd
 
 def _more_than_one_step(track: Track, measured: list[Window], limits: Limits) -> np.ndarray:
     """Where some window has moved clearly beyond its largest step, or the readings are surveys."""
-    found = track.spacing >= SURVEY_DAYS
+    found = track.spacing >= SPARSE_DAYS
     for window in measured:
         largest_step = np.maximum(window.largest_step_mm, track.steps)
         margin = np.maximum(SEEN_MM, 4 * window.white_mm)

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from slopecast.motion.track import Track, before
+from slopecast.series import words
 from slopecast.series.spells import spells
-from slopecast.series.words import duration, number
 from slopecast.warning.default.findings import Findings
+from slopecast.warning.default.halts import CONTACT_NOISE_MM, dead_stops, moves_on, shown_to_be_free
 from slopecast.warning.default.steps import STEP_SIGMAS, large_step_mm, off_course
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
@@ -14,8 +15,6 @@ STANDING_LEVEL = 2
 """This level and any higher one stand while the sensor cannot be trusted."""
 BURST_READINGS, RISING_STEPS = 8, 3
 """A burst of wrong readings is seldom longer than the first, or rises as many times running."""
-HALT_DAYS = 7.0
-"""A slope seldom stops dead from level 3. If a live sensor still says so after this, it has."""
 STUCK_CHANCE = 1e-6
 """A run of one value is a fault if this sensor would give it by chance less often than this."""
 FAULTS = STUCK, LOST, HALTED = "sensor stuck", "sensor lost", "sensor may be out of travel"
@@ -39,38 +38,37 @@ def judge_sensor(findings: Findings, entries: pd.DataFrame, speed: np.ndarray) -
         lambda _: "The sensor repeats one value, which it does not usually do.",
         STUCK,
     )
-    expected_mm = before(speed) * track.waits
     jump_mm = np.maximum(LEAST_TRAVEL_MM, STEP_SIGMAS * before(track.sensor_noise))
     jumps_back = fell | (track.mm - before(track.newest) < -jump_mm)
-    halts = (expected_mm > STEP_SIGMAS * track.noise) & (np.abs(track.steps) < expected_mm / 10)
+    stopped_from, strides = dead_stops(track, restart)
+    if "north_mm" in entries:  # positions come from GNSS or a total station, which have no end stop
+        strides[:] = 0
     back_on_course = np.abs(off_course(track)) < large_step_mm(track)
     run_ends = dict(spells(repeated).tolist())
     covered = 0
-    for at in np.flatnonzero(jumps_back | halts | (repeated & ~before(repeated))).tolist():
+    for at in np.flatnonzero(jumps_back | (strides > 0) | (repeated & ~before(repeated))).tolist():
         # The last step before a sensor runs out of travel is cut short, and may lower the level.
-        level = np.fmax.reduce(findings.level[max(0, at - 2) : at], initial=0)
+        level = np.fmax.reduce(findings.level[max(0, at - 2 * max(1, strides[at])) : at], initial=0)
         if level < STANDING_LEVEL or (at < covered and not jumps_back[at]):
             continue
-        sliding = _was_sliding(findings, track, at)
+        advice = ""
         if jumps_back[at]:
-            if back_on_course[at] and not sliding and not fell[at]:
+            if back_on_course[at] and not fell[at] and not _was_sliding(findings, track, at):
                 continue  # the end of a burst of wrong readings
-            end, condition = _follows_again(track, at, jump_mm[at] / 2, restart), LOST
+            end, condition = moves_on(track, at, jump_mm[at] / 2, restart), LOST
             what = "The sensor jumped back"
-        elif at in run_ends:
-            end, condition = run_ends[at], STUCK
-            what = "The sensor stuck at one value"
-        elif level == 3 and sliding:
-            rested = track.days.searchsorted(track.days[at] + HALT_DAYS)
-            end, condition = (
-                min(_follows_again(track, at, jump_mm[at] / 2, restart), rested),
-                HALTED,
-            )
+        elif strides[at] and not repeated[at]:
+            end, condition = shown_to_be_free(track, at, level, restart), HALTED
             what = "The readings stopped dead"
+            advice = " If the sensor is found sound, put the time of that visit in `offsets`."
         else:
-            continue
+            end, condition = run_ends.get(at, at), STUCK
+            if strides[at]:
+                end = max(end, shown_to_be_free(track, at, level, restart))
+            what = "The sensor stuck at one value"
+        last_speed = max(speed[at - 1], stopped_from[at])
         # A coarse sensor on a moving slope repeats itself too, but only until a step is due.
-        unseen_mm = speed[at - 1] * (track.days[at:end] - track.days[at - 1])
+        unseen_mm = last_speed * (track.days[at:end] - track.days[at - 1])
         overdue = (unseen_mm > STEP_SIGMAS * track.noise[at]) | (condition != STUCK)
         for now in range(at, end):
             if findings.level[now] >= level and not overdue[now - at]:
@@ -78,9 +76,9 @@ def judge_sensor(findings: Findings, entries: pd.DataFrame, speed: np.ndarray) -
             findings.level[now] = np.fmax(findings.level[now], level)
             findings.condition[now] = condition if overdue[now - at] else findings.condition[at - 1]
             findings.reason[now] = (
-                f"{what} {duration(track.days[now] - track.days[at - 1])} ago, with the slope "
-                f"moving {number(speed[at - 1])} mm/day. Level {level:.0f} stands until good "
-                "readings come."
+                f"{what} {words.duration(track.days[now] - track.days[at - 1])} before this "
+                f"reading, with the slope moving {words.speed(last_speed)}. Level {level:.0f} "
+                f"stands until good readings come.{advice}"
             )
         covered = max(covered, end)
 
@@ -89,17 +87,9 @@ def _was_sliding(findings: Findings, track: Track, at: int) -> bool:
     """Whether the alarm before a reading rests on more than a step or a burst of wrong readings."""
     steps = np.diff(track.mm[max(0, at - RISING_STEPS - 1) : at])
     levels = findings.level[max(0, at - BURST_READINGS - 1) : at]
-    return bool((steps > 2 * track.noise[at]).all() or (levels >= STANDING_LEVEL).all())
-
-
-def _follows_again(track: Track, at: int, margin_mm: float, restart: np.ndarray) -> int:
-    """The first later reading that shows the sensor to follow the ground, or to be mended."""
-    for first in range(at + 1, len(track), 1000):  # in stretches, since most faults are brief
-        later = slice(first, first + 1000)
-        good = (track.newest[later] > track.mm[at] + margin_mm) | restart[later]
-        if good.any():
-            return first + int(good.argmax())
-    return len(track)
+    # Wrong fixes can rise by chance, but a contact sensor makes none.
+    rose = track.noise[at] <= CONTACT_NOISE_MM and (steps > 2 * track.noise[at]).all()
+    return bool(rose or (levels >= STANDING_LEVEL).all())
 
 
 def _improbable_run(track: Track, repeated: np.ndarray) -> np.ndarray:

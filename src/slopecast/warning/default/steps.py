@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from slopecast.motion.track import SURVEY_DAYS, Track, before
+from slopecast.motion.track import SPARSE_DAYS, Track, before
 from slopecast.series.words import duration, number
 from slopecast.warning.default.findings import Findings
 from slopecast.warning.default.limits import Limits
@@ -43,7 +43,7 @@ def judge_steps(
 ) -> None:
     """Apply the rules on steps in one direction of a track."""
     steps, waits, mm = sign * track.steps, track.waits, sign * track.mm
-    surveyed = track.spacing >= SURVEY_DAYS
+    surveyed = track.spacing >= SPARSE_DAYS
     gained = np.minimum(steps, sign * off_course(track))
     # Nothing was seen of how the movement across an outage came about, so more is allowed for.
     allowed = waits * np.where(after_outage(track) & ~surveyed, limits.speeds[1], limits.speeds[0])
@@ -67,7 +67,8 @@ def judge_steps(
 
     def stayed(at: int) -> str:
         step = stepped_at[at]
-        ago = "just now" if step == at else f"{duration(track.days[at] - track.days[step])} ago"
+        since = duration(track.days[at] - track.days[step])
+        ago = "at this reading" if step == at else f"{since} before this reading"
         return (
             f"Moved {number(steps[step])} mm {direction} in one step, {ago}. If that was the "
             "instrument, declare the step in the site's `offsets`."
