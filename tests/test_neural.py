@@ -74,6 +74,13 @@ def test_training_slows_and_then_stops_without_progress():
     assert float(trainer.optimizer.learning_rate) == pytest.approx(0.05 / 4, rel=1e-3)
 
 
+def test_training_stops_at_an_error_that_cannot_be_bettered():
+    trainer, errors = Trainer(*line()), iter([3, 4, *[0] * 50])
+    options = {"batch_size": 4, "epochs": 50, "patience": 6, "seed": 7}
+    seen = trainer.fit(np.ones((8, 3)), np.ones((8, 1)), errors.__next__, **options)
+    assert seen.tolist() == [3, 4, 0]
+
+
 def test_the_seed_alone_decides_weights_and_dropout():
     def dropped_out(seed):
         layers = keras.layers

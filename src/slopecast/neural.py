@@ -3,8 +3,9 @@
 Importing this module takes seconds, so import it only where a network is about to be built.
 """
 
+import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -13,6 +14,11 @@ os.environ["KERAS_BACKEND"] = "tensorflow"  # a user's keras.json may name anoth
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")  # these networks are too small to gain
+# XLA's older code generator compiles these networks a third sooner, and they run as fast.
+os.environ["XLA_FLAGS"] = (
+    "--xla_backend_extra_options=xla_cpu_disable_new_fusion_emitters=true "
+    + os.environ.get("XLA_FLAGS", "")
+)
 
 import tensorflow as tf
 from tensorflow import keras
@@ -94,6 +100,10 @@ def _leading_bits(values: tf.Tensor) -> tf.Tensor:
     return tf.bitcast(tf.bitwise.bitwise_and(digits, -unit), PRECISION)
 
 
+def _as_vector(tensors: Sequence[tf.Tensor]) -> tf.Tensor:
+    return tf.concat([tf.reshape(tensor, [-1]) for tensor in tensors], axis=0)
+
+
 class Trainer:
     """A model with one compiled call for a whole epoch.
 
@@ -110,7 +120,11 @@ class Trainer:
     ) -> None:
         self._prediction_batch = prediction_batch
         self.model, self.optimizer, self._loss = model, optimizer, loss
-        optimizer.build(model.trainable_variables)
+        # The optimiser treats every weight alike, so it gets them as one vector. With an update
+        # for each layer's own weights, a ResNet takes a quarter longer to compile.
+        self._sizes = [math.prod(weight.shape) for weight in model.trainable_variables]
+        self._vector = keras.Variable(np.zeros(sum(self._sizes)), dtype=PRECISION)
+        optimizer.build([self._vector])
         self._state = [*model.variables, *optimizer.variables]
         self._untrained = [variable.numpy() for variable in self._state]
         self._epoch = tf.function(self._steps, jit_compile=True, autograph=False)
@@ -131,7 +145,8 @@ class Trainer:
         """Train from weights drawn by `seed`, keep the best, and return each epoch's `error()`.
 
         The learning rate halves after each third of `patience` without a better error, and
-        training stops after all of it. Each epoch leaves out the rows that fill no whole batch.
+        training stops after all of it, or at an error of zero, which no later epoch could better.
+        Each epoch leaves out the rows that fill no whole batch.
         """
         for variable, value in zip(self._state, self._untrained, strict=True):
             variable.assign(value)
@@ -148,9 +163,9 @@ class Trainer:
             waited = epoch - int(np.argmin(errors))
             if waited == 0:
                 best = self.model.get_weights()
-            elif waited >= patience:
+            if waited >= patience or errors[-1] == 0:
                 break
-            elif waited % max(1, patience // 3) == 0:
+            if waited and waited % max(1, patience // 3) == 0:
                 self.optimizer.learning_rate.assign(self.optimizer.learning_rate * RATE_DECAY)
         self.model.set_weights(best)
         return np.array(errors)
@@ -166,17 +181,24 @@ class Trainer:
     def _steps(
         self, inputs: tf.Tensor, targets: tf.Tensor, batches: tf.Tensor, count: tf.Tensor
     ) -> None:
+        weights = self.model.trainable_variables
+
+        def share_out() -> None:
+            for weight, values in zip(weights, tf.split(self._vector, self._sizes), strict=True):
+                weight.assign(tf.reshape(values, weight.shape))
+
         def step(batch: tf.Tensor) -> tuple[tf.Tensor]:
+            share_out()
             with tf.GradientTape() as tape:
                 outputs = self.model(tf.gather(inputs, batches[batch]), training=True)
                 loss = self._loss(tf.gather(targets, batches[batch]), outputs)
-            weights = self.model.trainable_variables
-            self.optimizer.apply(tape.gradient(loss, weights), weights)
+            self.optimizer.apply([_as_vector(tape.gradient(loss, weights))], [self._vector])
             return (batch + 1,)
 
+        self._vector.assign(_as_vector(weights))
         tf.while_loop(lambda batch: batch < count, step, (0,))
-        for weight in self.model.trainable_variables:
-            weight.assign(tf.round(weight / WEIGHT_GRID) * WEIGHT_GRID)
+        self._vector.assign(tf.round(self._vector / WEIGHT_GRID) * WEIGHT_GRID)
+        share_out()
         for variable in self.optimizer.variables:
             if variable.dtype == PRECISION:
                 variable.assign(_leading_bits(variable.value))
