@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import threading
 
 import pandas as pd
 import pytest
@@ -66,6 +67,14 @@ def test_a_killed_worker_loses_no_result(address, monkeypatch, tmp_path):
 
     assert parallel.run(square, range(12), "") == [number**2 for number in range(12)]
     assert killed.exists()
+
+
+def test_a_local_worker_shares_its_own_work_with_no_other_thread():
+    def stays_in_its_thread(_):
+        threads = parallel.run(lambda _: threading.get_ident(), range(4), None)
+        return set(threads) == {threading.get_ident()}
+
+    assert parallel.run(stays_in_its_thread, range(2), None) == [True, True]
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):

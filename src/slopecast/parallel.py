@@ -27,9 +27,11 @@ def run(
     """Apply `function` to each item, in order, with a progress bar if it is described and slow.
 
     `brief` work ends sooner than local worker processes would start, so it stays in this one
-    unless there is a cluster. Each item must carry its own seed.
+    unless there is a cluster. So does work that a worker starts, since the other cores are taken.
+    Each item must carry its own seed.
     """
-    with _backend(1 if brief or len(items) < 2 else -1):
+    in_a_worker = bool(joblib.parallel.get_active_backend()[0].nesting_level)
+    with _backend(1 if brief or in_a_worker or len(items) < 2 else -1):
         results = joblib.Parallel(return_as="generator")(map(joblib.delayed(function), items))
         if description is None:
             return list(results)
