@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pywt
-from vmdpy import VMD
 
 from slopecast import parallel
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.settings import Decomposition
+from slopecast.forecasting.paper.vmd import Vmd, by_gains, by_vmdpy
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
 from slopecast.series.noise import MAD_TO_SIGMA
@@ -60,7 +60,9 @@ def least_risk(details: np.ndarray) -> float:
     return float(np.sqrt(squares[risk.argmin()]))
 
 
-def trend_and_modes(values: np.ndarray, settings: Decomposition) -> tuple[np.ndarray, np.ndarray]:
+def trend_and_modes(
+    values: np.ndarray, settings: Decomposition, vmd: Vmd = by_vmdpy
+) -> tuple[np.ndarray, np.ndarray]:
     """The trend, a straight line plus the VMD mode held at zero frequency; and the other modes.
 
     vmdpy mirrors the ends, which would bend a ramp, so the line goes first. Its tolerance has
@@ -72,18 +74,18 @@ def trend_and_modes(values: np.ndarray, settings: Decomposition) -> tuple[np.nda
     if scale <= 1e-9 * np.abs(values).max():
         return line, np.zeros(len(values))
     signal = np.pad((values - line) / scale, (len(values) % 2, 0), "edge")
-    modes, _, _ = VMD(signal, settings.bandwidth_penalty, 0, settings.modes, True, 1, 1e-5)
+    modes = vmd(signal, settings.bandwidth_penalty, settings.modes)
     slowest, *faster = scale * modes[:, -len(values) :]
     return line + slowest, np.sum(faster, axis=0)
 
 
-def decompose(values: np.ndarray, settings: Decomposition) -> np.ndarray:
+def decompose(values: np.ndarray, settings: Decomposition, vmd: Vmd = by_vmdpy) -> np.ndarray:
     """Columns of trend, periodic part and noise that sum to `values`.
 
     VMD's modes do not add up to its input. `settings.residual` says which part gets the rest.
     """
     clean = denoise(values, settings)
-    trend, faster_modes = trend_and_modes(clean, settings)
+    trend, faster_modes = trend_and_modes(clean, settings, vmd)
     periodic = clean - trend if settings.residual == "periodic" else faster_modes
     return np.column_stack([trend, periodic, values - trend - periodic])
 
@@ -118,7 +120,7 @@ def causal_decomposition(record: Record, settings: Decomposition) -> pd.DataFram
     origins, values = np.flatnonzero(record.displacement.notna()), known.to_numpy()
     windows = [values[max(0, origin + 1 - settings.window) : origin + 1] for origin in origins]
     jobs = [windows[at : at + ORIGINS_PER_JOB] for at in range(0, len(windows), ORIGINS_PER_JOB)]
-    rows = parallel.run(partial(_newest_rows, settings), jobs, "Decomposing", brief=len(jobs) < 3)
+    rows = parallel.run(partial(_newest_rows, settings), jobs, "Decomposing", brief=len(jobs) < 5)
     return pd.DataFrame(np.vstack(rows), record.time[origins], PARTS).reindex(record.time)
 
 
@@ -130,7 +132,7 @@ def _newest_rows(settings: Decomposition, windows: list[np.ndarray]) -> list[np.
             rows.append(np.full(len(PARTS), np.nan))
         else:
             bridged = np.interp(np.arange(known[0], len(window)), known, window[known])
-            rows.append(decompose(bridged, settings)[-1].copy())
+            rows.append(decompose(bridged, settings, by_gains)[-1].copy())
     return rows
 
 
