@@ -7,7 +7,7 @@ import pytest
 from slopecast.forecasting.paper.cnn_gru import cnn_gru
 from slopecast.forecasting.paper.elm import hidden_layer, output_weights, pso_elm, validation_rmse
 from slopecast.forecasting.paper.learner import Samples
-from slopecast.forecasting.paper.lssvm import dual_solution, kernel, pso_lssvm
+from slopecast.forecasting.paper.lssvm import dual_solution, kernel, pso_lssvm, squared_distances
 from slopecast.forecasting.paper.settings import Periodic, Rivals, Swarm
 from slopecast.forecasting.paper.swarm import minimise
 
@@ -35,7 +35,7 @@ def test_the_swarm_beats_as_many_untuned_elms_as_it_tried():
 
 
 def test_lssvm_satisfies_its_linear_system():
-    gram = kernel(INPUTS, INPUTS, 1.5)
+    gram = kernel(squared_distances(INPUTS, INPUTS), 1.5)
     assert gram[0, 1] == pytest.approx(np.exp(-np.sum((INPUTS[0] - INPUTS[1]) ** 2) / 4.5))
     bias, alpha = dual_solution(gram, TARGETS, 20.0)
     ones = np.ones((len(gram), 1))

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
 
 from slopecast.forecasting.paper.hybrid import Hybrid
@@ -12,9 +12,15 @@ from slopecast.forecasting.paper.settings import Rivals
 from slopecast.forecasting.paper.swarm import minimise
 
 
-def kernel(first: np.ndarray, second: np.ndarray, width: float) -> np.ndarray:
-    """K(x, z) = exp(-‖x - z‖² / 2σ²)."""
-    return np.exp(cdist(first, second, "sqeuclidean") / (-2 * width**2))
+def squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """‖x - z‖² for each row x of `first` and z of `second`. All particles share them."""
+    return cdist(first, second, "sqeuclidean")
+
+
+def kernel(distances: np.ndarray, width: float) -> np.ndarray:
+    """K(x, z) = exp(-‖x - z‖² / 2σ²), from the squared distances."""
+    exponents = distances / (-2 * width**2)
+    return np.exp(exponents, out=exponents)
 
 
 def dual_solution(
@@ -22,7 +28,10 @@ def dual_solution(
 ) -> tuple[float, np.ndarray]:
     """The bias b and multipliers α for which Σα = 0 and b + (K + I/γ) α = y."""
     sides = np.column_stack([np.ones(len(targets)), targets])
-    unit, full = solve(gram + np.eye(len(gram)) / penalty, sides, assume_a="pos").T
+    system = gram.copy().T  # it is symmetric, and LAPACK works in place on columns
+    system[np.diag_indices_from(system)] += 1 / penalty
+    factor = cho_factor(system, lower=True, overwrite_a=True, check_finite=False)
+    unit, full = cho_solve(factor, sides, check_finite=False).T
     bias = full.sum() / unit.sum()
     return bias, full - bias * unit
 
@@ -30,21 +39,23 @@ def dual_solution(
 def pso_lssvm(settings: Rivals, samples: Samples) -> Fit:
     """Let the swarm pick γ in [0.1, 1000] and σ in [0.3, 30], on the ELM's objective."""
 
-    def predict(position: np.ndarray, rows: int, inputs: np.ndarray) -> np.ndarray:
+    split, distances = samples.training, squared_distances(samples.inputs, samples.inputs)
+
+    def predict(position: np.ndarray, rows: int, to_samples: np.ndarray) -> np.ndarray:
         penalty, width = 10 ** (1 + 2 * position[0]), 3 * 10 ** position[1]
-        support = samples.inputs[:rows]
-        bias, alpha = dual_solution(
-            kernel(support, support, width), samples.targets[:rows], penalty
-        )
-        return kernel(inputs, support, width) @ alpha + bias
+        gram = kernel(distances[:rows, :rows], width)
+        bias, alpha = dual_solution(gram, samples.targets[:rows], penalty)
+        return kernel(to_samples[:, :rows], width) @ alpha + bias
 
     def validation_rmse(particles: np.ndarray) -> np.ndarray:
-        split = samples.training
-        guesses = np.array([predict(each, split, samples.inputs[split:]) for each in particles])
+        guesses = np.array([predict(each, split, distances[split:]) for each in particles])
         return np.sqrt(np.mean((guesses - samples.targets[split:]) ** 2, axis=1))
 
     best, progress = minimise(validation_rmse, 2, settings.swarm, settings.seed)
-    return Fit(lambda inputs: predict(best, samples.fitting, inputs), progress)
+    return Fit(
+        lambda inputs: predict(best, samples.fitting, squared_distances(inputs, samples.inputs)),
+        progress,
+    )
 
 
 DES_LSSVM = Hybrid(partial(pso_lssvm, Rivals()))

@@ -22,7 +22,7 @@ from slopecast.series.repeats import by_repeat
 DRIVERS = ("unknown", "observed")
 MOST_ORIGINS = 150
 BRIEF_STEPS = 300
-"""On a shorter record, a trial ends sooner than a worker process could start."""
+"""On a shorter record, the ELM's trials end sooner than a worker process could start."""
 Backtests = dict[str, dict[str, pd.DataFrame]]
 """`backtest` frames by what is known of the drivers, then by model."""
 
@@ -73,10 +73,12 @@ def run_trials(
     trends: Mapping[str, pd.DataFrame],
     span: pd.Series,
     training: Training,
+    *,
+    slow: bool = False,
 ) -> list[Trial]:
-    """`run_trial` for each seed's learners."""
+    """`run_trial` for each seed's learners. `slow` ones get all cores even on a short record."""
     work = partial(run_trial, record=record, trends=trends, span=span, training=training)
-    return parallel.run(work, learners, "Seeds", brief=len(span) < BRIEF_STEPS)
+    return parallel.run(work, learners, "Seeds", brief=len(span) < BRIEF_STEPS and not slow)
 
 
 def middle_trial(trials: Sequence[Trial], scores: pd.DataFrame) -> Trial:
