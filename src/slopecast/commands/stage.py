@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import slopecast
-from slopecast.pipeline.fingerprints import write_fingerprints
 from slopecast.pipeline.runner import execute
 from slopecast.pipeline.study import FINGERPRINTS, SUMMARY, Study
 from slopecast.pipeline.template import OWN_CODE
@@ -32,6 +31,8 @@ def run(namespace: argparse.Namespace) -> None:
             command = [sys.executable, "-m", "slopecast", "stage", namespace.stage, namespace.site]
             raise SystemExit(subprocess.call(command))
     if namespace.stage == FINGERPRINTS:
+        from slopecast.pipeline.fingerprints import write_fingerprints  # loads pandas
+
         write_fingerprints(study)
     else:
         execute(study, namespace.stage, namespace.site)

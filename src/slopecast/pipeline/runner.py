@@ -1,7 +1,6 @@
 """Run one notebook through papermill, to the same bytes every time."""
 
 import logging
-import os
 import shutil
 import sys
 import tempfile
@@ -9,23 +8,37 @@ from pathlib import Path
 from typing import Any
 
 from slopecast.errors import SlopecastError, TooShort
+from slopecast.pipeline.kernel import started_kernel
 from slopecast.pipeline.study import Study
+
+START_SECONDS = 600
+"""The kernel answers once its imports are done, which takes long after a fresh installation."""
 
 
 def execute(study: Study, stage: str, site: str) -> None:
     """Run the notebook and store the executed copy. A record too short leaves a stated gap."""
-    params = study.declared(stage, site)
     # jsonschema would spend two seconds building this optional grammar, which no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    with started_kernel(study.root) as kernel:
+        notebook = _run_in(kernel, study, stage, site)
+    import nbformat
+
+    _make_repeatable(notebook)
+    study.report(site).mkdir(parents=True, exist_ok=True)
+    text = nbformat.writes(notebook) + "\n"
+    (study.report(site) / study.notebook(stage).name).write_bytes(text.encode())
+    for folder in study.outputs(stage, site):
+        if not folder.suffix and not any(folder.glob("*")):
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / ".gitkeep").touch()  # git drops an empty folder, and DVC would miss it
+
+
+def _run_in(kernel: Any, study: Study, stage: str, site: str) -> Any:
+    """The executed notebook. The slow imports are made here, while the kernel starts."""
+    params = study.declared(stage, site)
     import nbformat
     import papermill
 
-    os.environ.update(
-        JUPYTER_PATH=str(Path(sys.prefix, "share", "jupyter")),  # not a user's own python3 kernel
-        PYTHONHASHSEED="0",
-        OMP_NUM_THREADS="1",  # sums over threads round differently from run to run
-        OPENBLAS_NUM_THREADS="1",
-    )
     logging.getLogger("papermill").setLevel(logging.ERROR)
     # As DVC does, so that no old result outlives a gap.
     shutil.rmtree(study.interim(stage, site), ignore_errors=True)
@@ -35,16 +48,15 @@ def execute(study: Study, stage: str, site: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, source.name)
         try:
-            notebook = papermill.execute_notebook(
+            return papermill.execute_notebook(
                 source,
                 draft,
                 {"site": site, "params": params},
-                cwd=study.root,
+                km=kernel,
+                start_timeout=START_SECONDS,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 stderr_file=sys.stderr,
-                shutdown_kernel="immediate",
-                extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"],
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == SlopecastError.__name__:
@@ -54,14 +66,7 @@ def execute(study: Study, stage: str, site: str) -> None:
             notebook = nbformat.read(draft, as_version=4)
             _end_at_gap(notebook, error.evalue)
             _leave_gap(study, stage, site, error.evalue)
-    _make_repeatable(notebook)
-    study.report(site).mkdir(parents=True, exist_ok=True)
-    text = nbformat.writes(notebook) + "\n"
-    (study.report(site) / source.name).write_bytes(text.encode())
-    for folder in study.outputs(stage, site):
-        if not folder.suffix and not any(folder.glob("*")):
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / ".gitkeep").touch()  # git drops an empty folder, and DVC would miss it
+            return notebook
 
 
 def _end_at_gap(notebook: Any, reason: str) -> None:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ruamel.yaml import YAML, YAMLError
 
 from slopecast.errors import SlopecastError, naming
-from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.template import is_current
+
+if TYPE_CHECKING:
+    from slopecast.pipeline.settings import Settings
 
 SUMMARY = "summary"
 """The one stage that belongs to no site. Its reports go where a site of that name's would."""
@@ -45,12 +47,16 @@ class Study:
         return self._checked[0]
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> "Settings":
         """The same, typed."""
         return self._checked[1]
 
     @cached_property
-    def _checked(self) -> tuple[dict[str, Any], Settings]:
+    def _checked(self) -> tuple[dict[str, Any], "Settings"]:
+        from slopecast.pipeline.settings import (
+            Settings,
+        )  # slow, and a stage starts its kernel first
+
         params = self._read("params.yaml")
         with naming("params.yaml"):
             return params, Settings.checked(params)
