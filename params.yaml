@@ -44,6 +44,7 @@ training:  # shared by the stages periodic and rivals
   target: change  # or level, of the periodic part
   horizon: 3
   refit_every: 12
+  refit_share: 0.1  # on a long record, refit when about this share of the examples is new
   history: 500
   validation_share: 0.25
   seeds: 5  # repeats of each learner, counting up from its seed
@@ -111,7 +112,7 @@ classification:
   grey_minimum: 0.6
   test_share: 0.3
   epochs: 300   # the paper: 1500
-  patience: 30  # the paper: 100
+  patience: 15  # the paper: 100
   dropout: 0.5
   resnet: {depth: 4, learning_rate: 0.01, batch_size: 32, optimizer: adam}
   mlp: {depth: 3, learning_rate: 0.01, batch_size: 32, optimizer: adam}

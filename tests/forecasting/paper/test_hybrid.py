@@ -10,11 +10,11 @@ from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.paper.cnn_gru import cnn_gru
 from slopecast.forecasting.paper.decomposition import with_hindsight
 from slopecast.forecasting.paper.elm import DES_PSO_ELM
-from slopecast.forecasting.paper.hybrid import Hybrid
+from slopecast.forecasting.paper.hybrid import Hybrid, refit_period
 from slopecast.forecasting.paper.inputs import around, driver_paths, input_names, six_inputs
 from slopecast.forecasting.paper.lssvm import DES_LSSVM
 from slopecast.forecasting.paper.published import as_published, spans
-from slopecast.forecasting.paper.settings import Decomposition, Rivals, Trend
+from slopecast.forecasting.paper.settings import Decomposition, Rivals, Training, Trend
 from slopecast.forecasting.paper.smoothing import with_trend
 from slopecast.forecasting.scores import score
 from slopecast.forecasting.task import Task
@@ -33,6 +33,21 @@ def test_no_look_ahead_through_gaps_and_spikes(slopes, assert_no_look_ahead):
     record = slopes["daily"].until("2020-06-30")
     cut = record.displacement.dropna().index[-20]
     assert_no_look_ahead(DES_PSO_ELM, record, "2020-05-01", cut)
+
+
+def test_no_look_ahead_where_refits_are_fewer(slopes, assert_no_look_ahead):
+    record = slopes["daily"].until("2020-06-30")
+    model = replace(DES_PSO_ELM, training=Training(refit_every=2, refit_share=0.2))
+    assert_no_look_ahead(model, record, "2020-05-01", record.displacement.dropna().index[-20])
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "share", "period"),
+    [(150, 1, 0.1, 12), (300, 1, 0.1, 24), (900, 1, 0.1, 48), (900, 5, 0.1, 60), (900, 1, 0, 12)],
+)
+def test_refits_are_fewer_on_a_long_record(start, step, share, period, make_record):
+    task = Task(make_record(np.zeros(1000)), np.arange(start, 1000, step), 1, start, step)
+    assert refit_period(Training(refit_share=share), task) == period
 
 
 def test_the_paper_protocol_fails_the_same_test(slopes, assert_no_look_ahead):

@@ -41,7 +41,7 @@ class Hybrid:
         if parts is None:
             known = task.record.until(task.record.time[task.origins[-1]])
             parts = with_trend(causal_decomposition(known, Decomposition()), Trend())
-        period = self.training.refit_every * task.step
+        period = refit_period(self.training, task)
         refits = task.start + (task.origins - task.start) // period * period
         examples = self.examples(task.record, parts).dropna(subset="target")
         paths = [driver_paths(replace(task, drivers_observed=each)) for each in observed]
@@ -78,6 +78,17 @@ class Hybrid:
         )
         inputs = six_inputs(paths, around(change, origins, LAGS))
         return pd.DataFrame(inputs).assign(target=target.shift(-1).to_numpy())
+
+
+def refit_period(training: Training, task: Task) -> int:
+    """The steps between refits: `refit_every` origins, or on a long record a multiple of that.
+
+    A few new examples hardly change a fit to hundreds. The multiple is the largest that renews at
+    most `refit_share` of those at the first origin, so it does not depend on later readings.
+    """
+    shortest = training.refit_every * task.step
+    renewed = training.refit_share * min(task.start, training.history)
+    return shortest * max(1, int(renewed // shortest))
 
 
 def periodic_change(parts: pd.DataFrame) -> pd.Series:

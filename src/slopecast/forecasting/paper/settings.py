@@ -41,6 +41,7 @@ class Training(Section):
     target: Literal["change", "level"] = "change"
     horizon: int = Field(default=3, ge=1, le=366)
     refit_every: PositiveInt = 12
+    refit_share: float = Field(default=0.1, ge=0, le=1)
     history: int = Field(default=500, ge=12, le=2000)
     validation_share: float = Field(default=0.25, gt=0, le=0.5)
     seeds: PositiveInt = 5

@@ -48,7 +48,7 @@ class Classification(Seeded):
     grey_minimum: float = Field(default=0.6, ge=0, lt=1)
     test_share: float = Field(default=0.3, gt=0, lt=1)
     epochs: PositiveInt = 300
-    patience: PositiveInt = 30
+    patience: PositiveInt = 15
     dropout: float = Field(default=0.5, ge=0, lt=1)
     resnet: Network = Network(depth=4, learning_rate=0.01)
     mlp: Network = Network(depth=3, learning_rate=0.01)
