@@ -4,11 +4,13 @@ import pytest
 from slopecast.neural import (
     OPTIMIZER_BITS,
     WEIGHT_GRID,
+    BatchNormalization,
     Convolution,
     Trainer,
     double_precision,
     keras,
     seed_weights,
+    tf,
 )
 
 RNG = np.random.default_rng(0)
@@ -23,6 +25,25 @@ def test_the_convolution_is_keras_conv1d(length, strides):
     ours(signal)
     ours.set_weights(theirs.get_weights())
     np.testing.assert_allclose(ours(signal), expected, atol=1e-5)
+
+
+@double_precision()
+def test_the_batch_normalization_is_that_of_keras():
+    signal, slopes = (tf.constant(RNG.normal(2, 3, (8, 5, 3))) for _ in range(2))
+    weights = RNG.uniform(0.5, 2, (4, 3))
+
+    def results(layer):
+        layer.build(signal.shape)
+        layer.set_weights(list(weights))
+        with tf.GradientTape() as tape:
+            tape.watch(signal)
+            outputs = layer(signal, training=True)
+        gradients = tape.gradient(outputs, [signal, *layer.trainable_variables], slopes)
+        return [outputs, *gradients, *layer.get_weights(), layer(signal)]
+
+    theirs = results(keras.layers.BatchNormalization(momentum=0.9))
+    for ours, expected in zip(results(BatchNormalization(momentum=0.9)), theirs, strict=True):
+        np.testing.assert_allclose(ours, expected, atol=1e-12)
 
 
 @double_precision()

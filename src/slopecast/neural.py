@@ -79,6 +79,45 @@ class Convolution(keras.layers.Layer):
         return tf.reshape(flat + self.bias, [-1, taps.shape[1], self.filters])
 
 
+class BatchNormalization(keras.layers.BatchNormalization):
+    """Keras' layer with its gradient in closed form, which takes fewer sums over the batch.
+
+    With z = (x - mean) / σ and d the output's gradient, that of x is
+    γ (d - mean(d) - z mean(d z)) / σ.
+    """
+
+    def call(self, signal: tf.Tensor, training: bool = False) -> tf.Tensor:
+        """Normalise each channel: by the batch in training, and else by the moving averages."""
+        if not training:
+            return super().call(signal, training=False)
+        flat = tf.reshape(signal, [-1, signal.shape[-1]])
+        ones = tf.ones(tf.shape(flat)[:1], flat.dtype)
+        count = tf.cast(tf.size(ones), flat.dtype)
+
+        def mean(rows: tf.Tensor) -> tf.Tensor:
+            return tf.linalg.matvec(rows, ones / count, transpose_a=True)
+
+        centre = mean(flat)
+        variance = mean(tf.square(flat - centre))
+        for moving, latest in ((self.moving_mean, centre), (self.moving_variance, variance)):
+            moving.assign(self.momentum * moving + (1 - self.momentum) * latest)
+        inverse_sigma = tf.math.rsqrt(variance + self.epsilon)
+
+        @tf.custom_gradient
+        def normalised(rows: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor) -> tuple:
+            z = (rows - centre) * inverse_sigma
+
+            def gradients(d: tf.Tensor) -> tuple[tf.Tensor, ...]:
+                mean_d, mean_dz = mean(d), mean(d * z)
+                of_rows = gamma * inverse_sigma * (d - mean_d - z * mean_dz)
+                return of_rows, count * mean_dz, count * mean_d
+
+            return gamma * z + beta, gradients
+
+        gamma, beta = tf.convert_to_tensor(self.gamma), tf.convert_to_tensor(self.beta)
+        return tf.reshape(normalised(flat, gamma, beta), tf.shape(signal))
+
+
 def seed_weights(model: keras.Model, seed: int) -> None:
     """Draw kernels and dropout from `seed`. Keras uses a global stream, which threads disturb."""
     draws = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from slopecast.neural import Convolution, keras
+from slopecast.neural import BatchNormalization, Convolution, keras
 from slopecast.warning.paper.settings import RESNET_WIDTHS, Architecture
 
 layers = keras.layers
@@ -17,12 +17,13 @@ def build(
     states: int,
     dropout: float,
     convolution: Callable[..., Any] = Convolution,
+    normalization: Callable[..., Any] = BatchNormalization,
 ) -> keras.Model:
     """An untrained network of `depth` residual blocks or hidden layers."""
     row = keras.Input((inputs,))
     signal = layers.Reshape((inputs, 1))(row)
     if architecture == "resnet":
-        features = _resnet(signal, depth, convolution)
+        features = _resnet(signal, depth, convolution, normalization)
     elif architecture == "lenet":
         features = _lenet(signal, depth, convolution)
     else:
@@ -30,11 +31,15 @@ def build(
     return keras.Model(row, layers.Dense(states)(features))
 
 
-def _resnet(signal: Any, blocks: int, convolution: Callable[..., Any]) -> Any:
+def _resnet(
+    signal: Any, blocks: int, convolution: Callable[..., Any], normalization: Callable[..., Any]
+) -> Any:
     """A stem, then blocks y = relu(F(x) + x). A wider block halves the length and projects x."""
 
     def normalised(layer: Any, signal: Any) -> Any:
-        return layers.BatchNormalization(momentum=0.9)(layer(signal))
+        convolved = layer(signal)
+        layer.bias.trainable = False  # the mean is taken out next, so its gradient is zero
+        return normalization(momentum=0.9)(convolved)
 
     signal = layers.ReLU()(normalised(convolution(RESNET_WIDTHS[0], strides=2), signal))
     for width in RESNET_WIDTHS[:blocks]:
