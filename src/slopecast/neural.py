@@ -3,8 +3,9 @@
 Importing this module takes seconds, so import it only where a network is about to be built.
 """
 
+import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -13,6 +14,11 @@ os.environ["KERAS_BACKEND"] = "tensorflow"  # a user's keras.json may name anoth
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")  # these networks are too small to gain
+# XLA's older code generator compiles these networks a third sooner, and they run as fast.
+os.environ["XLA_FLAGS"] = (
+    "--xla_backend_extra_options=xla_cpu_disable_new_fusion_emitters=true "
+    + os.environ.get("XLA_FLAGS", "")
+)
 
 import tensorflow as tf
 from tensorflow import keras
@@ -73,6 +79,45 @@ class Convolution(keras.layers.Layer):
         return tf.reshape(flat + self.bias, [-1, taps.shape[1], self.filters])
 
 
+class BatchNormalization(keras.layers.BatchNormalization):
+    """Keras' layer with its gradient in closed form, which takes fewer sums over the batch.
+
+    With z = (x - mean) / σ and d the output's gradient, that of x is
+    γ (d - mean(d) - z mean(d z)) / σ.
+    """
+
+    def call(self, signal: tf.Tensor, training: bool = False) -> tf.Tensor:
+        """Normalise each channel: by the batch in training, and else by the moving averages."""
+        if not training:
+            return super().call(signal, training=False)
+        flat = tf.reshape(signal, [-1, signal.shape[-1]])
+        ones = tf.ones(tf.shape(flat)[:1], flat.dtype)
+        count = tf.cast(tf.size(ones), flat.dtype)
+
+        def mean(rows: tf.Tensor) -> tf.Tensor:
+            return tf.linalg.matvec(rows, ones / count, transpose_a=True)
+
+        centre = mean(flat)
+        variance = mean(tf.square(flat - centre))
+        for moving, latest in ((self.moving_mean, centre), (self.moving_variance, variance)):
+            moving.assign(self.momentum * moving + (1 - self.momentum) * latest)
+        inverse_sigma = tf.math.rsqrt(variance + self.epsilon)
+
+        @tf.custom_gradient
+        def normalised(rows: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor) -> tuple:
+            z = (rows - centre) * inverse_sigma
+
+            def gradients(d: tf.Tensor) -> tuple[tf.Tensor, ...]:
+                mean_d, mean_dz = mean(d), mean(d * z)
+                of_rows = gamma * inverse_sigma * (d - mean_d - z * mean_dz)
+                return of_rows, count * mean_dz, count * mean_d
+
+            return gamma * z + beta, gradients
+
+        gamma, beta = tf.convert_to_tensor(self.gamma), tf.convert_to_tensor(self.beta)
+        return tf.reshape(normalised(flat, gamma, beta), tf.shape(signal))
+
+
 def seed_weights(model: keras.Model, seed: int) -> None:
     """Draw kernels and dropout from `seed`. Keras uses a global stream, which threads disturb."""
     draws = {
@@ -94,6 +139,10 @@ def _leading_bits(values: tf.Tensor) -> tf.Tensor:
     return tf.bitcast(tf.bitwise.bitwise_and(digits, -unit), PRECISION)
 
 
+def _as_vector(tensors: Sequence[tf.Tensor]) -> tf.Tensor:
+    return tf.concat([tf.reshape(tensor, [-1]) for tensor in tensors], axis=0)
+
+
 class Trainer:
     """A model with one compiled call for a whole epoch.
 
@@ -110,7 +159,11 @@ class Trainer:
     ) -> None:
         self._prediction_batch = prediction_batch
         self.model, self.optimizer, self._loss = model, optimizer, loss
-        optimizer.build(model.trainable_variables)
+        # The optimiser treats every weight alike, so it gets them as one vector. With an update
+        # for each layer's own weights, a ResNet takes a quarter longer to compile.
+        self._sizes = [math.prod(weight.shape) for weight in model.trainable_variables]
+        self._vector = keras.Variable(np.zeros(sum(self._sizes)), dtype=PRECISION)
+        optimizer.build([self._vector])
         self._state = [*model.variables, *optimizer.variables]
         self._untrained = [variable.numpy() for variable in self._state]
         self._epoch = tf.function(self._steps, jit_compile=True, autograph=False)
@@ -131,7 +184,8 @@ class Trainer:
         """Train from weights drawn by `seed`, keep the best, and return each epoch's `error()`.
 
         The learning rate halves after each third of `patience` without a better error, and
-        training stops after all of it. Each epoch leaves out the rows that fill no whole batch.
+        training stops after all of it, or at an error of zero, which no later epoch could better.
+        Each epoch leaves out the rows that fill no whole batch.
         """
         for variable, value in zip(self._state, self._untrained, strict=True):
             variable.assign(value)
@@ -148,9 +202,9 @@ class Trainer:
             waited = epoch - int(np.argmin(errors))
             if waited == 0:
                 best = self.model.get_weights()
-            elif waited >= patience:
+            if waited >= patience or errors[-1] == 0:
                 break
-            elif waited % max(1, patience // 3) == 0:
+            if waited and waited % max(1, patience // 3) == 0:
                 self.optimizer.learning_rate.assign(self.optimizer.learning_rate * RATE_DECAY)
         self.model.set_weights(best)
         return np.array(errors)
@@ -166,17 +220,24 @@ class Trainer:
     def _steps(
         self, inputs: tf.Tensor, targets: tf.Tensor, batches: tf.Tensor, count: tf.Tensor
     ) -> None:
+        weights = self.model.trainable_variables
+
+        def share_out() -> None:
+            for weight, values in zip(weights, tf.split(self._vector, self._sizes), strict=True):
+                weight.assign(tf.reshape(values, weight.shape))
+
         def step(batch: tf.Tensor) -> tuple[tf.Tensor]:
+            share_out()
             with tf.GradientTape() as tape:
                 outputs = self.model(tf.gather(inputs, batches[batch]), training=True)
                 loss = self._loss(tf.gather(targets, batches[batch]), outputs)
-            weights = self.model.trainable_variables
-            self.optimizer.apply(tape.gradient(loss, weights), weights)
+            self.optimizer.apply([_as_vector(tape.gradient(loss, weights))], [self._vector])
             return (batch + 1,)
 
+        self._vector.assign(_as_vector(weights))
         tf.while_loop(lambda batch: batch < count, step, (0,))
-        for weight in self.model.trainable_variables:
-            weight.assign(tf.round(weight / WEIGHT_GRID) * WEIGHT_GRID)
+        self._vector.assign(tf.round(self._vector / WEIGHT_GRID) * WEIGHT_GRID)
+        share_out()
         for variable in self.optimizer.variables:
             if variable.dtype == PRECISION:
                 variable.assign(_leading_bits(variable.value))
