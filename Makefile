@@ -4,7 +4,7 @@ PYTHON ?= python3
 UV := .uv/bin/uv
 export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/.uv/bin:$(PATH)
 
-.PHONY: repro install test field bench estimator lab
+.PHONY: repro install test field bench results estimator lab
 
 repro: install
 	.venv/bin/dvc repro
@@ -23,10 +23,15 @@ field: install
 	.venv/bin/python -m slopecast.commands.field
 
 bench: install
-	.venv/bin/python benchmarks/speed.py $(ONLY)
+	.venv/bin/python benchmarks/results.py $(or $(ONLY),speed)
+
+results: EXTRAS += peers
+results: install
+	.venv/bin/python benchmarks/results.py $(ONLY)
 
 estimator: install
 	.venv/bin/python -m slopecast.motion.training
+	.venv/bin/python -m slopecast.forecasting.default.network.training
 
 lab: install
 	.venv/bin/jupyter lab

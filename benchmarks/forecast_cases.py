@@ -35,9 +35,9 @@ class Case:
         interval = self.record.interval
         return 1 if interval >= MONTH else self.record.steps(7 * DAY if interval >= DAY else DAY)
 
-    def run(self, model: str | Model, drivers: str) -> pd.DataFrame:
-        """The forecasts at that lead, from every origin."""
-        frame = backtest(self.record, self.start, self.lead, 1, model, drivers)
+    def run(self, model: str | Model, drivers: str, step: int = 1) -> pd.DataFrame:
+        """The forecasts at that lead, from origins `step` apart."""
+        frame = backtest(self.record, self.start, self.lead, step, model, drivers)
         return frame[frame["lead"] == self.lead]
 
 

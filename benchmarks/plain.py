@@ -58,7 +58,8 @@ def keras_fit(
     network, held = getattr(settings, architecture), training_set.folds == 0
     convolution = partial(keras.layers.Conv1D, kernel_size=3, padding="same")
     shape = training_set.inputs.shape[1], training_set.state_count
-    model = build(architecture, network.depth, *shape, settings.dropout, convolution)
+    layers = convolution, keras.layers.BatchNormalization
+    model = build(architecture, network.depth, *shape, settings.dropout, *layers)
     loss = keras.losses.CategoricalCrossentropy(from_logits=True)
     model.compile(keras.optimizers.Adam(network.learning_rate), loss)
     targets = np.eye(training_set.state_count)[training_set.states]

@@ -9,11 +9,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from page import publish
 
 from slopecast import read_record, read_records
 from slopecast.commands.add import add
 from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
+
+Row = tuple[str, float, float | None]
 
 
 def write(path: Path, years: int) -> None:
@@ -28,17 +31,17 @@ def write(path: Path, years: int) -> None:
     pd.DataFrame(readings).round(2).to_csv(path, index=False)
 
 
-def measure(path: Path) -> str:
+def measure(path: Path) -> Row:
     """Read the file. Linux counts the peak in kB."""
     seconds, before = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     rows = len(read_record(path).time)
     seconds = time.process_time() - seconds
     added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
     size = path.stat().st_size / 1e6
-    return f"{rows:,} rows, {size:.0f} MB: {seconds:.1f} s of CPU, {added / 1e3:.0f} MB of memory"
+    return f"Read {rows:,} one-minute rows ({size:.0f} MB)", seconds, added / 1e3
 
 
-def add_stations(folder: Path, count: int) -> str:
+def add_stations(folder: Path, count: int) -> Row:
     """Add a table of that many stations and 1,000 days to a new study."""
     rng, days = np.random.default_rng(0), pd.date_range("2020", periods=1000, name="Date")
     moved = np.outer(range(1000), rng.random(count)) + rng.normal(size=(1000, count))
@@ -46,25 +49,26 @@ def add_stations(folder: Path, count: int) -> str:
     pd.DataFrame(moved.round(2), days, names).to_csv(folder / "stations.csv")
     study, seconds = Study(init(folder / f"study-{count}")), time.process_time()
     add(folder / "stations.csv", study=study)
-    return f"add, {count} stations: {time.process_time() - seconds:.1f} s of CPU"
+    return f"`add` {count} stations of 1,000 days", time.process_time() - seconds, None
 
 
-def read_points(path: Path) -> str:
+def read_points(path: Path) -> Row:
     """Read every point of an InSAR table."""
     seconds = time.process_time()
     count = len(read_records(path))
-    return f"read_records, {count:,} points: {time.process_time() - seconds:.1f} s of CPU"
+    return f"`read_records` on {count:,} InSAR points", time.process_time() - seconds, None
 
 
-if __name__ == "__main__":
+def main() -> None:
+    rows = []
     with (
         tempfile.TemporaryDirectory() as folder,
         ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh,
     ):
         for years in (1, 10):
             fresh.submit(write, Path(folder, "slope.csv"), years).result()
-            print(fresh.submit(measure, Path(folder, "slope.csv")).result())
-        for count in (50, 200):
-            print(add_stations(Path(folder), count))
+            rows.append(fresh.submit(measure, Path(folder, "slope.csv")).result())
+        rows += [add_stations(Path(folder), count) for count in (50, 500)]
     if (points := Path(os.environ.get("SLOPECAST_DATA", ""), "badui", "ascending.csv")).exists():
-        print(read_points(points))
+        rows.append(read_points(points))
+    publish("reading", pd.DataFrame(rows, columns=["Work", "CPU seconds", "Peak MB"]), False)

@@ -1,11 +1,7 @@
-"""`make bench`: time and peak memory of every feature, at the papers' sizes and at ten times them.
-
-Name parts to run only those: `make bench ONLY="methods functions"`. All records are simulated.
-"""
+"""Time and peak memory of each feature on simulated records, at the usual size and ten times it."""
 
 import os
 import subprocess
-import sys
 import tempfile
 import time
 import tracemalloc
@@ -13,20 +9,21 @@ from collections.abc import Callable, Container, Iterator
 from functools import partial
 from pathlib import Path
 
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TQDM_DISABLE="1")
-
 import joblib
 import numpy as np
 import pandas as pd
 import plain
+import slopes
+from page import publish
 
 import slopecast
 from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
+from slopecast.forecasting.outlook import outlook
 from slopecast.forecasting.paper import decomposition, elm, triggers
 from slopecast.forecasting.paper.learner import Samples
 from slopecast.forecasting.paper.settings import Decomposition, Periodic, Triggers
 from slopecast.records.record import Record
-from slopecast.reporting.tables import as_markdown
+from slopecast.reporting.tables import heading
 from slopecast.warning.paper.classify import dataset
 from slopecast.warning.paper.inputs import network_inputs
 from slopecast.warning.paper.search import search
@@ -34,6 +31,7 @@ from slopecast.warning.paper.settings import Classification, Clustering, Search
 from slopecast.warning.paper.states import find_states
 from slopecast.warning.paper.training import TrainingSet, train
 from slopecast.warning.paper.windows import paper_windows
+from slopecast.warning.status import present_status
 
 SEED = 77
 SIZES = (1, 10)
@@ -48,6 +46,15 @@ def hourly(size: int) -> Record:
         start="1990-01-01",
         end=str(pd.Timestamp("1989-12-31") + pd.Timedelta(days=960 * size)),
     )
+
+
+def daily(size: int) -> Record:
+    """A thousand days of a slope that rain moves, times `size`."""
+    parts = [slopes.daily(4 * seed + 1).readings for seed in range(2 * size)]
+    steps = pd.concat(x.assign(displacement_mm=x["displacement_mm"].diff()) for x in parts)
+    steps = steps.iloc[: 1000 * size]
+    steps = steps.set_axis(pd.date_range("1990", periods=len(steps), name="time"))
+    return Record(steps.assign(displacement_mm=steps["displacement_mm"].cumsum()))
 
 
 def monthly(size: int) -> Record:
@@ -92,7 +99,7 @@ def command(folder: Path, *words: object, codes: Container[int] = (0,)) -> dict[
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) not in codes:
         raise SystemExit(f"{words} failed")
-    return {"seconds": time.perf_counter() - began, "peak_MB": usage.ru_maxrss / 1e3}
+    return {"seconds": time.perf_counter() - began, "peak_memory_MB": usage.ru_maxrss / 1e3}
 
 
 def race(name: str, size: int, baseline: float, ours: float, **more: float) -> dict[str, object]:
@@ -121,7 +128,11 @@ def methods() -> Rows:
         for name, (baseline, ours) in pairs.items():
             fast = seconds(ours, 5)
             yield race(
-                name, size, seconds(baseline, 3 if size == 1 else 1), fast, peak_MB=peak_mb(ours)
+                name,
+                size,
+                seconds(baseline, 3 if size == 1 else 1),
+                fast,
+                peak_memory_MB=peak_mb(ours),
             )
 
 
@@ -133,9 +144,10 @@ def networks() -> Rows:
         data, settings = training_set(size), Classification(epochs=60 // size, patience=60)
         for architecture in ("resnet", "mlp"):
             network, began = getattr(settings, architecture), time.process_time()
-            train(data, 0, architecture, network, settings)
+            _, accuracies = train(data, 0, architecture, network, settings)
             ours = time.process_time() - began
-            baseline = seconds(partial(plain.keras_fit, data, architecture, settings))
+            as_many = settings.model_copy(update={"epochs": len(accuracies)})
+            baseline = seconds(partial(plain.keras_fit, data, architecture, as_many))
             yield race(f"{architecture} training", size, baseline, ours)
 
 
@@ -158,7 +170,12 @@ def _functions(size: int, folder: Path) -> dict[str, Work]:
     hours, months = hourly(size), monthly(size)
     hours.readings.to_csv(folder / f"{size}.csv")
     late_hour, late_month = (each.time[len(each.time) * 7 // 10] for each in (hours, months))
+    days, rain = daily(size), daily(size + 1).readings[["rain_mm"]].iloc[1000 * size :][:7]
     return {
+        "forecast, daily": partial(slopecast.forecast, days, 7),
+        "backtest, daily": partial(slopecast.backtest, days, days.time[600 * size], 7),
+        "outlook with scenarios, daily": partial(outlook, days, plans={"rain": rain}),
+        "present_status, daily": partial(present_status, days, as_of=days.last_time),
         "read_record, hourly": partial(slopecast.read_record, folder / f"{size}.csv"),
         "forecast, hourly": partial(slopecast.forecast, hours, 24),
         "backtest, hourly": partial(slopecast.backtest, hours, late_hour, 24, 24),
@@ -187,7 +204,7 @@ def functions() -> Rows:
             times = [seconds(small[name], 3), seconds(large[name])]
             peaks = [peak_mb(work[name]) for work in (small, large)]
             growth = {"time_at_10×": times[1] / times[0], "memory_at_10×": peaks[1] / peaks[0]}
-            yield {"function": name, "seconds": times[0], "peak_MB": peaks[0], **growth}
+            yield {"function": name, "seconds": times[0], "peak_memory_MB": peaks[0], **growth}
     del os.environ["LOKY_MAX_CPU_COUNT"]
 
 
@@ -196,23 +213,25 @@ def default_sites() -> Rows:
     with tempfile.TemporaryDirectory() as name:
         yield {"command": "slopecast init", **command(Path(name), "slopecast", "init", ".")}
         yield {"command": "dvc repro --force", **command(Path(name), "dvc", "repro", "--force")}
+        yield {"command": "dvc repro, nothing changed", **command(Path(name), "dvc", "repro")}
+        yield {"command": "slopecast pages", **command(Path(name), "slopecast", "pages")}
 
 
-def own_site(size: int = 1) -> Rows:
-    """An hourly site from file to reports, then its outlook after one more day."""
-    readings = hourly(size).readings
-    with tempfile.TemporaryDirectory() as name:
-        study, export = Path(name, "study"), Path(name, "slope.csv")
-        command(Path(name), "slopecast", "init", study)
-        readings.iloc[:-24].to_csv(export)
-        yield {"command": "slopecast add", **command(study, "slopecast", "add", export)}
-        yield {"command": "dvc repro", **command(study, "dvc", "repro")}
-        readings.to_csv(export)
-        command(study, "slopecast", "add", export)
-        yield {
-            "command": "dvc repro outlook@slope",
-            **command(study, "dvc", "repro", "outlook@slope"),
-        }
+def own_site() -> Rows:
+    """An hourly site from its file to its outlook, which is what a daily refresh reruns."""
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as name:
+            study, export = Path(name, "study"), Path(name, "slope.csv")
+            command(Path(name), "slopecast", "init", study)
+            hourly(size).readings.to_csv(export)
+            for words in (
+                ("slopecast", "add", export),
+                ("slopecast", "status"),
+                ("dvc", "repro", "outlook@slope"),
+            ):
+                timed = command(study, *words, codes=range(4) if "status" in words else [0])
+                shown = " ".join(word for word in words if isinstance(word, str))
+                yield {"size": f"{size}×", "command": shown, **timed}
 
 
 def watching() -> Rows:
@@ -225,12 +244,23 @@ def watching() -> Rows:
             study, export = Path(name, "study"), Path(name, "slope.csv")
             pd.DataFrame(moved.round(2), days.rename("Date"), names).to_csv(export)
             command(Path(name), "slopecast", "init", study)
-            for words in (("slopecast", "add", export), ("slopecast", "status"), ("dvc", "repro")):
+            period = "--from", f"{days[-90]:%F}", "--to", f"{days[-1]:%F}"
+            for words in (
+                ("slopecast", "add", export),
+                ("slopecast", "status"),
+                ("slopecast", "report", *period),
+                ("dvc", "repro"),
+            ):
                 timed = command(study, *words, codes=range(3) if "status" in words else [0])
                 yield {"stations": count, "command": " ".join(words[:2]), **timed}
 
 
-PARTS = {
+def _publish(name: str, rows: Callable[[], Rows]) -> None:
+    table = pd.DataFrame(rows()).rename(columns=lambda x: heading(x).replace(" MB", " (MB)"))
+    publish(name, table, index=False)
+
+
+TIMINGS = {
     "methods": methods,
     "functions": functions,
     "networks": networks,
@@ -238,9 +268,5 @@ PARTS = {
     "default-sites": default_sites,
     "watching": watching,
     "own-site": own_site,
-    "own-site-10x": partial(own_site, 10),
 }
-
-if __name__ == "__main__":
-    for part in sys.argv[1:] or PARTS:
-        print(f"## {part}\n\n{as_markdown(pd.DataFrame(PARTS[part]()))}\n", flush=True)
+PARTS = {name: partial(_publish, name, rows) for name, rows in TIMINGS.items()}

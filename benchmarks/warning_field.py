@@ -1,10 +1,11 @@
-"""The default warning on the public records. `warning_skill.py` prints these tables."""
+"""The default warning on the public records."""
 
 import os
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from page import percent
 from public import SITES, load
 
 from slopecast import Record, read_record, warn
@@ -147,19 +148,41 @@ def other_stations() -> dict[str, dict[str, float]]:
     return rows
 
 
-def facts(badui_every: int = 1) -> dict[str, dict]:
-    """The results on each record, by name."""
+def results() -> tuple[pd.Series, pd.DataFrame]:
+    """A sentence on each record, and each failure range that was given before a real failure."""
     days = {f"{n} days": pd.Timedelta(days=n) for n in (10, 7, 5, 3, 2)}
-    minutes = {f"{n} minutes": pd.Timedelta(minutes=n) for n in (30, 20, 10, 5, 2, 1)}
-    return {
-        "Stable GNSS": stable_gnss(),
-        "Badui": badui(badui_every),
-        "Salmon Falls BASE": salmon_base(),
-        "Bazimen ZG111": bazimen("bazimen-zg111"),
-        "Bazimen ZG110": bazimen("bazimen-zg110"),
-        "TP07": {"first alarm": first(levels("tp07")[1], 1)},
-        "Cleveland Corral E2_B": cleveland(),
-        "Stampa block 4a": stampa(),
-        "Chambon": before_failure("chambon", days),
-        "Mount Kaba-san": before_failure("kabasan", minutes),
+    minutes = {f"{n} min": pd.Timedelta(minutes=n) for n in (30, 20, 10, 5, 1)}
+    failed = {
+        "Chambon, ruptured 07-04 17:00": before_failure("chambon", days),
+        "Mount Kaba-san, failed at 24,628 s": before_failure("kabasan", minutes),
     }
+    gnss, insar, base, corral, rock = stable_gnss(), badui(), salmon_base(), cleveland(), stampa()
+    surges, alarmed, _ = np.sum(
+        [[*bazimen(f"bazimen-{x}").values()] for x in ("zg110", "zg111")], 0
+    )
+    firsts = " and ".join(f"{corral[f'first alarm of {year}']:%F}" for year in CLEVELAND_SLIDES)
+    calm_days = sum(days for name, days in corral.items() if name.endswith("level 0"))
+    week = ", ".join(f"{x:g}" for x in rock["levels in the week to the peak of 2022-11-07"])
+    sentences = {
+        "Stable GNSS stations": f"{gnss['a century']:.2g} alarms a century",
+        f"Badui, {insar['points']:,} stable InSAR points": (
+            f"{percent(insar['share in alarm'])} of readings in alarm, "
+            f"{insar['readings at level 3']} at level 3"
+        ),
+        "Salmon Falls, off the slide": f"Never above level {base['highest level']:g}",
+        "Bazimen": f"An alarm in {alarmed:g} of the {surges:g} months of over {SURGE_MM} mm",
+        "TP07, moving from March 2023": f"First alarm on {first(levels('tp07')[1], 1):%F}",
+        "Cleveland Corral E2_B": (
+            f"Its two slides raise alarms on {firsts}; {corral['false alarms']:g} false alarms. "
+            f"Cut to start in mid-slide, {calm_days} days at level 0"
+        ),
+        "Stampa block 4a": (
+            f"Levels {week} in the week to its peak; "
+            f"level 3 on {percent(rock['share of judged days at level 3'])} of all days"
+        ),
+    }
+    ranges = []
+    for name, facts in failed.items():
+        sentences[name] = f"Level 3 without a break from {facts['level 3 without a break from']}"
+        ranges += [(name, x.removeprefix("range "), facts[x]) for x in facts if "range" in x]
+    return pd.Series(sentences), pd.DataFrame(ranges, columns=["Failure", "Asked", "Range"])

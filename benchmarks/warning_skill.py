@@ -1,26 +1,15 @@
-"""Print the tables of docs/warning.md: the default method on simulated and public records.
+"""The default warning against threshold rules, on simulated slopes and on the public records."""
 
-    SLOPECAST_DATA=FOLDER uv run python benchmarks/warning_skill.py
-
-Without SLOPECAST_DATA it prints the simulated tables alone. Name any of `simulated`, `failures`,
-`speed` and `public` to run only those.
-"""
-
-import os
-import sys
-import time
-import timeit
 from collections.abc import Iterable
-from functools import partial
 
 import pandas as pd
 import warning_field
 from failures import EXPONENTS, range_scores
 from faults import KINDS, with_fault
+from page import percent, publish
 
 from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.records.record import Record
-from slopecast.series.calendar import DAY
 from slopecast.warning.default.chance import calibration, chance_cases, chance_scores
 from slopecast.warning.events import EventScorer, Tally
 from slopecast.warning.methods import RULES
@@ -36,9 +25,16 @@ TRAIN_UNTIL = "2020-12-31 23:00"
 Run = tuple[Record, pd.DataFrame]
 
 
-def show(title: str, rows: dict | pd.DataFrame) -> None:
-    table = pd.DataFrame.from_dict(rows, orient="index") if isinstance(rows, dict) else rows
-    print(f"\n## {title}\n\n{table.to_markdown(floatfmt='.3g')}", flush=True)
+def scores_table(rows: dict[str, dict[str, float]], first_column: str) -> pd.DataFrame:
+    table = pd.DataFrame(rows).T.rename_axis(first_column)
+    return pd.DataFrame(
+        {
+            "Caught": table["share_caught"].map(percent),
+            "Delay (h)": table["median_delay_hours"],
+            "False alarms a year": table["false_alarms_per_year"],
+            "Quiet time under alarm": table["quiet_share_under_alarm"].map(percent),
+        }
+    )
 
 
 def slope(number: int, **settings: float) -> Record:
@@ -63,64 +59,71 @@ def against_thresholds(results: list[Run]) -> dict[str, dict[str, float]]:
         tally = scorer.tally(warnings["level"])
         if rival := as_quick(list(threshold_trials(record, scorer)), tally):
             ours, theirs = ours + tally, theirs + rival[2]
-    return {"default, where one is as quick": ours.scores(), "best threshold": theirs.scores()}
+    return {
+        "`default`, where a threshold is as quick": ours.scores(),
+        "that threshold": theirs.scores(),
+    }
 
 
-def calm(results: list[Run]) -> dict[str, float]:
-    """The worst record's share judged, share of that at level 0, and level."""
+def calm(results: list[Run]) -> dict[str, object]:
+    """The worst record's highest level, and its share of readings under alarm."""
     levels = [w["level"][r.displacement[w.index].notna()] for r, w in results]
     return {
-        "records": len(levels),
-        "least_share_judged": min(level.notna().mean() for level in levels),
-        "least_share_at_0": min((level == 0).mean() for level in levels),
-        "highest_level": max(level.max() for level in levels),
+        "At rest: highest level": str(max(level.max() for level in levels)),
+        "At rest: time under alarm": percent(max((level > 0).mean() for level in levels)),
     }
 
 
 def simulated() -> None:
     records = [slope(number) for number in range(40)]
     results = runs(records)
-    rules = {name: pooled(runs(records, name)) for name in RULES}
-    show("Simulated slopes", {"default": pooled(results), **against_thresholds(results), **rules})
-    show("By noise (mm)", {noise: pooled(results[n::5]) for n, noise in enumerate(NOISES_MM)})
-    show("By event speed (mm/day)", {v: pooled(results, v) for v in (2, 3, EVENT_MM_PER_DAY, 10)})
+    rules = {f"`{name}`": pooled(runs(records, name)) for name in RULES}
+    methods = {"`default`": pooled(results), **against_thresholds(results), **rules}
+    publish("warning", scores_table(methods, "Method"))
+    by_case = {f"events from {speed} mm/day": pooled(results, speed) for speed in (2, 3, 10)}
+    by_case |= {f"noise {noise:g} mm": pooled(results[n::5]) for n, noise in enumerate(NOISES_MM)}
+    publish("warning by case", scores_table(by_case, "`default`"))
     cases = pd.concat([chance_cases(*result) for result in results])
-    show("Chance of a higher level", calibration(cases))
-    show("Brier scores", {"default": chance_scores(cases)})
+    bands = calibration(cases)[["chance", "rose"]].map(percent)
+    publish("chance", bands.set_axis(["Stated chance", "A higher level followed"], axis=1), False)
+    names = ["Brier score", 'That of "the level stays"', "Skill"]
+    publish("chance scores", pd.DataFrame([chance_scores(cases).values()], columns=names), False)
 
+
+def faults() -> None:
     def faulty(kind: str, numbers: range, **settings: float) -> list[Run]:
         return runs(with_fault(slope(n, noise_mm=1 + n % 2, **settings), kind, n) for n in numbers)
 
-    show("Other faults", {kind: pooled(faulty(kind, range(100, 108))) for kind in KINDS})
-    still = {"plain": calm(runs(slope(n, peak_mm_per_day=0) for n in range(200, 220)))}
-    still |= {kind: calm(faulty(kind, range(300, 304), peak_mm_per_day=0)) for kind in KINDS}
-    show("Motionless or steady", still)
+    moving = scores_table({kind: pooled(faulty(kind, range(100, 108))) for kind in KINDS}, "Fault")
+    still = {kind: calm(faulty(kind, range(300, 304), peak_mm_per_day=0)) for kind in KINDS}
+    table = moving.iloc[:, :3].join(pd.DataFrame(still).T)
+    publish("faults", table.rename(lambda kind: kind.replace("_", " ")))
 
 
 def failures() -> None:
     seeds = range(HELD_OUT_SEED, HELD_OUT_SEED + 200)
-    show("Time of failure, by exponent", {x: range_scores(x, seeds) for x in EXPONENTS})
-
-
-def speed() -> None:
-    """CPU time of `warn` on hourly readings."""
-    rows = {}
-    for days in (960, 9600):
-        record = gnss_slope(start="2000-01-01", end=str(pd.Timestamp("2000") + (days - 1) * DAY))
-        timer = timeit.Timer(partial(warn, record, "2000-12-31"), timer=time.process_time)
-        rows[f"{days} days"] = {"seconds": min(timer.repeat(3, 1))}
-    show("Speed", rows)
+    scores = pd.DataFrame({f"{x:g}": range_scores(x, seeds) for x in EXPONENTS}).T
+    table = {
+        "Held": scores["share_held"].map(percent),
+        "Failed before the range": scores["share_before_the_range"].map(percent),
+        "Latest over earliest time left, median": scores["median_latest_over_earliest"],
+    }
+    publish("failures", pd.DataFrame(table).rename_axis("Exponent α"))
 
 
 def public() -> None:
-    for name, facts in warning_field.facts().items():
-        show(name, {fact: {"result": str(value)} for fact, value in facts.items()})
-    show("Stations that did not fail", warning_field.other_stations())
+    results, ranges = warning_field.results()
+    publish("warning on public records", results.rename_axis("Record").to_frame("Result"))
+    publish("failure ranges", ranges, False)
+    stations = pd.DataFrame(warning_field.other_stations()).T.rename_axis("Station")
+    table = {
+        "Events": stations["events"],
+        "Caught": stations["share_caught"].map(percent),
+        "False alarms": stations["false_alarms"],
+        "Time at level 3": stations["share_at_level_3"].map(percent),
+        "Days in alarm with a failure range": stations["share_of_alarm_with_a_range"].map(percent),
+    }
+    publish("stations that did not fail", pd.DataFrame(table))
 
 
-PARTS = {"simulated": simulated, "failures": failures, "speed": speed, "public": public}
-
-if __name__ == "__main__":
-    available = [name for name in PARTS if name != "public" or "SLOPECAST_DATA" in os.environ]
-    for name in sys.argv[1:] or available:
-        PARTS[name]()
+PARTS = {"warning": simulated, "faults": faults, "failures": failures, "warning-public": public}

@@ -1,11 +1,13 @@
 """`forecast` as users call it: the one method that takes a file as well as a record."""
 
+import warnings
 from os import PathLike
 
 import pandas as pd
 
+from slopecast.forecasting import caveats
 from slopecast.forecasting.backtest import forecast_each
-from slopecast.forecasting.task import Model, from_last_reading
+from slopecast.forecasting.task import Model, check_count
 from slopecast.reading import read_scenario
 from slopecast.records.record import Record, check_record
 
@@ -28,14 +30,36 @@ def forecast(
         A model's name, or a function from a `Task` to an array of origins by leads.
     scenario
         A file of planned water level or forecast rain, or a frame of `level_m` and `rain_mm` on
-        the record's continued grid. Since it may not come true, the intervals are still sized by
-        errors made with the drivers unknown.
+        the record's continued grid. The interval is then that with the drivers unknown, widened
+        for the doubt in the scenario's effect.
 
     Returns
     -------
     One row for each lead: `time`, `lead`, `forecast_mm`, `lower_mm` and `upper_mm`.
+
+    Warns
+    -----
+    Where the record is too short for an interval, whose bounds are then NaN; and where a scenario
+    lies outside the record, outlasts the horizon, or rests on a driver that does not help.
     """
     check_record(record, "forecast")
     if isinstance(scenario, str | PathLike):
-        scenario = read_scenario(record, from_last_reading(record, horizon).horizon, scenario)
-    return forecast_each(record, horizon, model, [scenario])[0]
+        check_count("horizon", horizon)
+        scenario = read_scenario(record, max(horizon, caveats.LONGEST_STEPS), scenario)
+    (rows,) = forecast_each(record, horizon, model, [scenario])
+    if rows["lower_mm"].isna().any():
+        count = record.displacement.count()
+        warnings.warn(
+            f"{record.label} is too short for an interval: {count} readings", stacklevel=2
+        )
+    for sentence in [] if scenario is None else _caveats(record, horizon, model, scenario):
+        warnings.warn(f"scenario: {sentence}", stacklevel=2)
+    return rows
+
+
+def _caveats(record: Record, horizon: int, model: str | Model, scenario: pd.DataFrame) -> list[str]:
+    drivers = caveats.drivers_of(scenario)
+    found = [caveats.no_help(each) for each in drivers if not caveats.helps(record, each, model)]
+    if (needed := caveats.steps_to_run(record, scenario)) > horizon:
+        found.append(f"Its effect may go on past the horizon; compare plans at horizon={needed}.")
+    return found + caveats.beyond_the_record(record, scenario)

@@ -15,7 +15,7 @@ from slopecast.records.clean.plans import planned_level, planned_rain, timeline_
 from slopecast.records.clean.union import on_one_clock, union
 from slopecast.records.clock import Clock, Moment
 from slopecast.records.export import Export
-from slopecast.records.io.columns import driver_column
+from slopecast.records.io.columns import scenario_column
 from slopecast.records.io.sources import Sources
 from slopecast.records.io.stations import (
     CHOOSING_KEYS,
@@ -147,14 +147,15 @@ def read_scenario(record: Record, horizon: int, path: str | PathLike, **keys: An
     site = Site.given(**keys | {"file": path, "interval": spell_interval(record.interval)})
     sources = Sources()
 
-    def drivers_in(table: Table) -> list[str]:
-        return [name for name in DRIVERS if driver_column(table, name, site, own_file=False)]
+    def drivers_in(table: Table) -> dict[str, str]:
+        return {name: x for name in DRIVERS if (x := scenario_column(table, name, site))}
 
     with naming(str(path)):
         table = sources.table(str(path), site.sheet, "sheet", lambda each: bool(drivers_in(each)))
         if not (drivers := drivers_in(table)):
             raise SlopecastError("no column of rain or level; name it `rain_mm` or `level_m`")
-    on_sheet = site.model_copy(update={"rain_sheet": table.sheet, "level_sheet": table.sheet})
+    found = {f"{driver}_column": column for driver, column in drivers.items()}
+    on_sheet = site.model_copy(update=found | {f"{x}_sheet": table.sheet for x in DRIVERS})
     timeline, ahead, plan = timeline_ahead(record, horizon), slice(1, horizon + 1), {}
     for driver in drivers:
         export = union(read_driver(driver, on_sheet, sources, Repairs()), Repairs())

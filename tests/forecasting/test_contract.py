@@ -11,7 +11,7 @@ from slopecast.api import forecast
 from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.models import HYBRIDS, MODELS, PEERS
 
-NEEDS = {"auto-ets": "statsforecast", "chronos-2": "chronos"}
+NEEDS = {"auto-ets": "statsforecast", "chronos-2": "chronos", "timesfm-2.5": "timesfm"}
 NAMES = [
     pytest.param(
         name,
@@ -93,7 +93,7 @@ AWKWARD = {
 }
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("rain", [0.0, np.nan], ids=["dry", "dead gauge"])
 @pytest.mark.parametrize("case", AWKWARD)
 @pytest.mark.parametrize("model", OWN)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import PoissonRegressor
 
@@ -6,14 +7,12 @@ from slopecast.api import forecast
 from slopecast.datasets.stand_ins import reservoir_slope
 from slopecast.forecasting import task as tasks
 from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.default import blend
 from slopecast.forecasting.default.cycles import Season, daily_cycle
 from slopecast.forecasting.default.response import fit_log_link
-from slopecast.forecasting.default.trend import AGILE
 from slopecast.forecasting.default.water import driver
 from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.scores import score
-from slopecast.forecasting.task import Task, from_last_reading
+from slopecast.forecasting.task import from_last_reading
 from slopecast.reading import read_record
 
 
@@ -59,14 +58,64 @@ def test_it_beats_every_baseline_at_bazimen(field_data):
     rmse = score(record, runs)["rmse_mm"]
     assert rmse[list(BASELINES)].tolist() == pytest.approx([28.3, 24.1, 16.9], abs=0.05)
     assert rmse.idxmin() == "default"
+    runs["observed"] = backtest(record, "2009-12-01", drivers="observed")
+    assert score(record, runs).loc["observed", "rmse_mm"] <= 1.01 * rmse["default"]
 
 
-def test_the_filter_takes_an_offset_for_no_speed_but_follows_a_surge():
-    still, sigma = noise(100), np.ones(110)
-    offset = AGILE.run(np.r_[still, np.full(10, 40)], sigma)
-    surge = AGILE.run(np.r_[still, 40 * np.arange(1, 11)], sigma)
-    assert np.abs(offset[100:, 1]).max() < 3
-    assert surge[104, 1] == pytest.approx(40, rel=0.15)
+def test_an_offset_is_taken_for_no_speed_but_a_surge_is_followed(make_record):
+    offset = backtest(make_record(np.r_[np.zeros(100), np.full(10, 40)] + noise(110)), "2010-04-13")
+    assert (offset["forecast_mm"] - 40).abs().max() < 4
+    surge = forecast(make_record(np.r_[noise(100), 40 * np.arange(1, 7)]), 1)
+    assert surge["forecast_mm"].iloc[0] - 240 == pytest.approx(40, rel=0.2)
+
+
+@pytest.mark.parametrize("freq", ["D", "7D", "MS"])
+@pytest.mark.parametrize(("size", "age"), [(300, 20), (2000, 45), (-800, 30)])
+def test_an_old_offset_does_not_inflate_the_forecast(freq, size, age, make_record):
+    steps = np.arange(100)
+    record = make_record(2.0 * steps + size * (steps >= 100 - age) + noise(100, 0.3), freq)
+    gained = forecast(record, 24)["forecast_mm"].iloc[-1] - record.displacement.iloc[-1]
+    assert gained == pytest.approx(48, rel=0.3)
+
+
+@pytest.mark.parametrize("model", ["default", "persistence"])
+@pytest.mark.parametrize("freq", ["h", "D", "MS"])
+def test_an_interval_has_width_and_does_not_reach_far_uphill(freq, model, make_record):
+    still = forecast(make_record(np.full(80, 3.0), freq), 5, model)
+    assert (still["upper_mm"] > still["lower_mm"]).all()
+    woken = make_record(np.r_[np.zeros(70), 30 * 1.4 ** np.arange(8)].cumsum() + noise(78), freq)
+    assert (forecast(woken, 30, model)["lower_mm"] > woken.displacement.iloc[-1] - 15).all()
+
+
+def test_a_record_too_short_for_an_interval_says_so(make_record):
+    with pytest.warns(UserWarning, match="too short for an interval"):
+        assert forecast(make_record([0, 2, 4.0]), 2)["lower_mm"].isna().all()
+
+
+def test_a_noisy_station_is_averaged_and_not_chased(make_record):
+    record = make_record(0.5 * np.arange(400) + noise(400, 30))
+    rows = backtest(record, "2010-06-01", 7).query("lead == 7")
+    truth = 0.5 * (rows["time"] - record.time[0]).dt.days
+    assert np.sqrt(((rows["forecast_mm"] - truth) ** 2).mean()) < 12
+
+
+def test_surveys_count_from_the_day_on_which_they_were_taken():
+    days = np.arange(60) * 7 + np.random.default_rng(0).integers(0, 3, 60)
+    days[-1] = 59 * 7 + 2
+    times = pd.Timestamp("2020-01-06") + pd.to_timedelta(days, "D")
+    record = read_record(pd.Series(10.0 * days, times), unit="mm", interval="7 days")
+    usual_day = 60 * 7 + np.median(days[-7:] % 7)
+    assert forecast(record, 1)["forecast_mm"].iloc[0] == pytest.approx(
+        10 * (usual_day - days[0]), abs=6
+    )
+
+
+def test_a_driver_that_the_surveys_do_not_bear_out_changes_nothing(make_record):
+    rng = np.random.default_rng(0)
+    drivers = {"rain_mm": rng.gamma(2, 40, 84), "level_m": rng.normal(160, 5, 84)}
+    record = make_record(rng.gamma(4, 3, 84).cumsum(), "MS", **drivers)
+    unknown, observed = (backtest(record, "2012", drivers=x) for x in ("unknown", "observed"))
+    assert (unknown["forecast_mm"] == observed["forecast_mm"]).mean() > 0.9
 
 
 def test_one_exceptional_year_does_not_become_the_season(make_record):
@@ -102,17 +151,6 @@ def test_the_log_link_fit_agrees_with_scikit_learn():
     beta = fit_log_link(np.column_stack([np.ones(300), x]), y, np.zeros(3), 6.0)
     reference = PoissonRegressor(alpha=6 / 300).fit(x, y)
     np.testing.assert_allclose(beta, [reference.intercept_, *reference.coef_], atol=2e-3)
-
-
-def test_the_blend_learns_a_planted_weight(make_record):
-    task = Task(make_record(np.zeros(3000)), np.arange(3000), 1, 0)
-    parts = noise(6000).reshape(3000, 1, 2)
-    moved = parts @ [0.4, 0.7]
-    answer = blend.blend(
-        task, np.full(3000, True), parts, np.array([[1.0, 0]]), moved, np.full(3000, 0.2)
-    )
-    assert answer[0] == parts[0, :, 0]
-    np.testing.assert_allclose(answer[-200:], moved[-200:], atol=0.3)
 
 
 def test_a_long_record_is_forecast_from_a_bounded_number_of_trials(make_record):

@@ -5,9 +5,14 @@ import pytest
 from slopecast.api import forecast
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.forecasting.backtest import backtest
+from slopecast.forecasting.baselines import persistence
+from slopecast.forecasting.caveats import beyond_the_record
 from slopecast.forecasting.outlook import default_horizon, outlook
 from slopecast.forecasting.scenarios import seasons
 from slopecast.reading import read_scenario
+from slopecast.series.reservoir import linear_reservoir
+
+pytestmark = pytest.mark.filterwarnings("ignore:scenario")
 
 
 @pytest.fixture
@@ -19,11 +24,16 @@ def plan(tmp_path):
     return write
 
 
+def by_rain(task):
+    rain = task.record.readings["rain_mm"].reindex(task.time).fillna(0).to_numpy()
+    return persistence(task) + task.drivers_observed * rain[task.targets].cumsum(axis=1) / 10
+
+
 def test_the_drivers_that_followed_give_the_observed_backtest(slopes, plan):
     record = slopes["monthly"]
     future = record.readings.loc["2013-04":"2013-09", ["rain_mm", "level_m"]]
-    rows = forecast(record.until("2013-03-01"), 6, scenario=plan(future.to_csv()))
-    expected = backtest(record, "2013-03-01", 6, 100, drivers="observed")
+    rows = forecast(record.until("2013-03-01"), 6, by_rain, plan(future.to_csv()))
+    expected = backtest(record, "2013-03-01", 6, 100, by_rain, "observed")
     np.testing.assert_allclose(rows["forecast_mm"], expected["forecast_mm"])
 
 
@@ -87,10 +97,63 @@ def test_seasons_span_the_past_years(make_record):
         seasons(record.until("2011-06-01"), 3)
 
 
-def test_a_wet_season_moves_the_slope_further(slopes):
-    ahead = outlook(slopes["monthly"].until("2014-03-01"))
-    dry, usual, wet = (rows["forecast_mm"].iloc[-1] for rows in ahead.scenarios.values())
-    assert dry < usual < wet
+def rain_driven(make_record, freq, count, mm_per_mm, recession):
+    """A slope that in the end moves a known share of each millimetre of rain."""
+    rng = np.random.default_rng(0)
+    wet_spells = np.repeat(rng.gamma(2, 1, count), max(1, count // 100))[:count]
+    rain = 6000 / count * wet_spells * rng.gamma(2, 0.5, count)
+    moved = (mm_per_mm * linear_reservoir(rain, recession) + 100 / count).cumsum()
+    return make_record(moved + rng.normal(0, 0.5, count), freq, rain_mm=rain)
+
+
+GRIDS = [("MS", 96, 0.7), ("D", 2400, 20)]
+
+
+@pytest.mark.parametrize(("freq", "count", "recession"), GRIDS)
+def test_a_scenario_runs_until_its_known_effect_is_over(freq, count, recession, make_record):
+    record = rain_driven(make_record, freq, count, 0.2, recession)
+    time = pd.date_range(record.time[-1], periods=1 + count // 40, freq=freq)[1:]
+    plans = {mm: pd.DataFrame({"rain_mm": mm / len(time)}, time) for mm in (150, 450)}
+    ahead = outlook(record, plans=plans)
+    dry, usual, wet, less, more = (x["forecast_mm"] for x in ahead.scenarios.values())
+    assert dry.iloc[-1] < usual.iloc[-1] < wet.iloc[-1]
+    assert len(more) == len(ahead.unplanned) > len(time)
+    assert (more - less).iloc[-1] == pytest.approx(0.2 * 300, rel=0.45)
+
+
+@pytest.mark.parametrize(("freq", "count", "recession"), GRIDS)
+def test_rain_that_does_not_move_a_slope_gets_no_scenario(freq, count, recession, make_record):
+    record = rain_driven(make_record, freq, count, 0, recession)
+    ahead = outlook(record)
+    assert ahead.scenarios == {} and "did not improve" in ahead.caveats["wet"][0]
+    with pytest.warns(UserWarning, match="scenario: .*(did not improve|past the horizon)") as said:
+        forecast(record, 3, scenario=seasons(record, 3)["usual"])
+    assert len(said) == 2
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "said"),
+    [
+        ("level_m", [174, 173, 172], []),
+        ("level_m", [160, 146], ["falls 15 m in 1 day, and the record's at most 1 m"]),
+        ("level_m", np.arange(174.0, 139, -1), ["down to 140.0 m, and the record's only to 145.0"]),
+        ("rain_mm", [10, 0, 0], []),
+        ("rain_mm", [10] * 7, ["70 mm of rain in 7 days, and the record at most 40 mm"]),
+    ],
+)
+def test_a_plan_beyond_the_record_is_named(column, values, said, make_record):
+    level = 145.0 + np.abs(np.arange(121) % 60 - 30)
+    record = make_record(np.arange(121), level_m=level, rain_mm=10 * (np.arange(121) % 2))
+    time = pd.date_range(record.time[-1], periods=len(values) + 1)[1:]
+    found = beyond_the_record(record, pd.DataFrame({column: values}, time))
+    assert all(part in sentence for part, sentence in zip(said, found, strict=True))
+
+
+@pytest.mark.parametrize("header", ["Forecast rain (mm)", "Predicted precipitation (mm)"])
+def test_a_column_may_call_itself_a_forecast(header, make_record, plan):
+    path = plan(f"date,{header},Probability (%)\n2010-01-11,5,80\n2010-01-12,30,60\n")
+    scenario = read_scenario(make_record(np.arange(10), rain_mm=0), 2, path)
+    assert scenario["rain_mm"].tolist() == [5, 30]
 
 
 def test_an_outlook_does_without_rain_but_not_without_readings(make_record):

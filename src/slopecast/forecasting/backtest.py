@@ -1,13 +1,13 @@
 """Forecasts from past origins, and from the last reading, with 90% intervals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.forecasting.intervals import bounds
+from slopecast.forecasting.intervals import bounds, not_far_uphill
 from slopecast.forecasting.models import find_model
 from slopecast.forecasting.task import Model, Task, check_count, from_last_reading, with_readings
 from slopecast.records.clock import Moment
@@ -56,7 +56,11 @@ def backtest(
     origins = with_readings(record, np.arange(first, len(record.time), step))
     if not len(origins):
         raise TooShort(f"{record.label} has no reading to forecast from at or after {start}")
-    task = Task(record, origins, horizon, first, step, drivers == "observed")
+    return run_task(Task(record, origins, horizon, first, step, drivers == "observed"), model)
+
+
+def run_task(task: Task, model: str | Model) -> pd.DataFrame:
+    """The frame of `backtest`, for any task."""
     return next(_answers(task, find_model(model), [None]))
 
 
@@ -70,16 +74,23 @@ def forecast_each(
     return [answer.drop(columns=["origin", "observed_mm"]) for answer in answers]
 
 
+def check_drivers(record: Record, scenarios: Iterable[pd.DataFrame]) -> None:
+    """Refuse a scenario for a driver that the record lacks."""
+    measured = record.readings.columns.drop("displacement_mm")
+    for column in (column for each in scenarios for column in each.columns.difference(measured)):
+        raise SlopecastError(f"the scenario gives {column}, which is no driver of {record.label}")
+
+
 def _under(task: Task, scenario: pd.DataFrame) -> Task:
     """The task with the scenario in place of the rain and level to come."""
     record, ahead = task.record, task.time[task.targets[0]]
-    for column in scenario.columns.difference(record.readings.columns.drop("displacement_mm")):
-        raise SlopecastError(f"the scenario gives {column}, which is no driver of {record.label}")
+    check_drivers(record, [scenario])
     if scenario.reindex(ahead).isna().all(axis=None):
         raise SlopecastError(f"the scenario has no value from {ahead[0]} to {ahead[-1]}")
     readings = record.readings.reindex(task.time)
     readings.update(scenario.reindex(ahead).astype(float))
-    return replace(task, record=replace(record, readings=readings), drivers_observed=True)
+    record = replace(record, readings=readings)
+    return replace(task, record=record, drivers_observed=True, planned=True)
 
 
 def _answers(task: Task, model: Model, plans: Sequence[Task | None]) -> Iterator[pd.DataFrame]:
@@ -95,7 +106,7 @@ def _answers(task: Task, model: Model, plans: Sequence[Task | None]) -> Iterator
     unplanned = model(wider)
     for planned in plans:
         middle = np.vstack([unplanned[:-1], model(planned)]) if planned else unplanned
-        stacked = np.stack([middle, *bounds(wider, middle, trials)])
+        stacked = not_far_uphill(wider, np.stack([middle, *bounds(wider, middle, trials)]))
         yield _frame(task, *stacked[:, np.isin(wider.origins, task.origins)])
 
 

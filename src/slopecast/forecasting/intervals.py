@@ -5,11 +5,14 @@ import pandas as pd
 
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
+from slopecast.motion.track import FINEST_NOISE_MM
 
 COVERAGE = 0.9
 SHARE_OF_PACE = 0.55
 LARGEST_MULTIPLE = 5.0
 """The surprise of an onset, measured on the scale of rest, is no guide once the scale has grown."""
+UPHILL_SIGMAS = 2.5
+"""One reading in 25 lies this far below the one before through noise alone."""
 PRIOR_MULTIPLE = 2.0
 PRIOR_TRIALS = 5
 """Until errors are many, bounds lean on `PRIOR_MULTIPLE` scales, which counts as this many."""
@@ -35,7 +38,7 @@ def bounds(task: Task, forecast: np.ndarray, trials: np.ndarray) -> np.ndarray:
         return pd.DataFrame(((task.observed - forecast) / np.where(scale, scale, np.nan))[trials])
 
     usual = known(ratios(1.0).abs().rolling(REMEMBERED_TRIALS, min_periods=1).median())
-    noise = task.record.noise.to_numpy()[task.origins, None]
+    noise = task.record.noise.to_numpy()[task.origins, None].clip(FINEST_NOISE_MM)
     scale = np.maximum(np.nan_to_num(usual), 0.7 * noise) + SHARE_OF_PACE * _pace(task, forecast)
     lately = (
         ratios(scale).abs().clip(upper=2.5).ewm(halflife=8 * overlap[-1] ** 0.5, ignore_na=True)
@@ -52,6 +55,17 @@ def bounds(task: Task, forecast: np.ndarray, trials: np.ndarray) -> np.ndarray:
         return forecast + side * scale * (trust * seen + (1 - trust) * PRIOR_MULTIPLE).clip(0)
 
     return np.stack([bound(-1), bound(1)])
+
+
+def not_far_uphill(task: Task, stacked: np.ndarray) -> np.ndarray:
+    """Raise each lower bound to the largest retreat that the record has shown, plus its noise."""
+    middle, lower, upper = stacked
+    position, noise = task.record.displacement.ffill(), task.record.noise.clip(FINEST_NOISE_MM)
+    retreat = (position.cummax() - position).cummax() + UPHILL_SIGMAS * noise
+    last = np.minimum(persistence(task), middle)
+    return np.stack(
+        [middle, np.maximum(lower, last - retreat.to_numpy()[task.origins, None]), upper]
+    )
 
 
 def _pace(task: Task, forecast: np.ndarray) -> np.ndarray:

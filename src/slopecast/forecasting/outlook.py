@@ -7,16 +7,15 @@ from dataclasses import dataclass
 import pandas as pd
 
 from slopecast.errors import TooShort
-from slopecast.forecasting.backtest import backtest, forecast_each
+from slopecast.forecasting import caveats
+from slopecast.forecasting.backtest import backtest, check_drivers, forecast_each
 from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.scenarios import seasons
-from slopecast.forecasting.task import Model
+from slopecast.forecasting.task import Model, recent_origins
+from slopecast.motion.track import FEWEST_READINGS
 from slopecast.records.clock import Moment
 from slopecast.records.record import Record, check_record
 from slopecast.series.calendar import DAY, MONTH
-
-FEWEST_READINGS = 5
-MOST_ORIGINS = 500
 
 
 @dataclass(frozen=True)
@@ -26,9 +25,16 @@ class Outlook:
     expected: pd.DataFrame
     """The frame of `forecast`, with rain and level unknown."""
     scenarios: dict[str, pd.DataFrame]
-    """The same under each plan, and for dry, usual and wet weather where past years allow."""
+    """The same under each plan, and for dry, usual and wet weather where past years allow.
+
+    All run until the response to the longest is over. None is given for a driver that does not
+    help on this record."""
     past: dict[str, pd.DataFrame]
     """Backtests by name: the model's first, then the baselines'."""
+    unplanned: pd.DataFrame
+    """`expected`, for as long as the scenarios run."""
+    caveats: dict[str, list[str]]
+    """For each scenario that needs it, why it is left out or what it must be read with."""
 
 
 def outlook(
@@ -49,7 +55,7 @@ def outlook(
 
     Returns
     -------
-    An `Outlook`, with the frames `expected`, `scenarios` and `past`.
+    An `Outlook`, with the frames `expected`, `scenarios`, `unplanned` and `past`, and `caveats`.
     """
     check_record(record, "outlook")
     return outlook_by("default", record, horizon, plans)
@@ -68,11 +74,27 @@ def outlook_by(
     futures = dict(plans or {})
     with suppress(TooShort):
         futures = seasons(record, horizon) | futures
-    expected, *planned = forecast_each(record, horizon, model, [None, *futures.values()])
+    check_drivers(record, futures.values())
+    asked = {column for each in futures.values() for column in caveats.drivers_of(each)}
+    helping = {column for column in asked if caveats.helps(record, column, model)}
+    notes, kept = {}, {}
+    for name, scenario in futures.items():
+        given = caveats.drivers_of(scenario)
+        notes[name] = [caveats.no_help(column) for column in given if column not in helping]
+        notes[name] += caveats.beyond_the_record(record, scenario)
+        if useful := [column for column in given if column in helping]:
+            kept[name] = scenario[useful]
+    longest = max([horizon, *(caveats.steps_to_run(record, each) for each in kept.values())])
+    (expected,) = forecast_each(record, horizon, model, [None])
+    unplanned, *planned = (
+        forecast_each(record, longest, model, [None, *kept.values()]) if kept else [expected]
+    )
     return Outlook(
         expected,
-        dict(zip(futures, planned, strict=True)),
+        dict(zip(kept, planned, strict=True)),
         recent_backtests(record, horizon, dict.fromkeys([model, *BASELINES])),
+        unplanned,
+        {name: sentences for name, sentences in notes.items() if sentences},
     )
 
 
@@ -87,13 +109,6 @@ def default_horizon(record: Record) -> int:
     if record.interval >= DAY:
         return 6 if record.interval >= MONTH else 7
     return min(record.steps(2 * DAY), 60)
-
-
-def recent_origins(record: Record) -> tuple[pd.Timestamp, int]:
-    """The middle reading, and the step that leaves at most 500 origins after it."""
-    read = record.displacement.dropna().index
-    start = read[len(read) // 2]
-    return start, -(-len(record.displacement.loc[start:]) // MOST_ORIGINS)
 
 
 def recent_backtests(

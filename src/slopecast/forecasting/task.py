@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
 from typing import Self
 
@@ -13,6 +14,7 @@ from slopecast.records.record import Record
 
 TRIALS_PER_HORIZON = 4
 REMEMBERED_TRIALS = 4000
+MOST_ORIGINS = 500
 FARTHEST_DAYS = 36_525
 
 
@@ -29,6 +31,8 @@ class Task:
     step: int = 1
     drivers_observed: bool = False
     """Whether the model may read rain and level up to the time it forecasts."""
+    planned: bool = False
+    """Whether those drivers are a scenario, whose whole effect is wanted."""
 
     def __post_init__(self) -> None:
         check_count("horizon", self.horizon)
@@ -45,7 +49,7 @@ class Task:
         """The positions in `time` to forecast, one row per origin and one column per lead."""
         return self.origins[:, None] + self.leads
 
-    @property
+    @cached_property
     def time(self) -> pd.DatetimeIndex:
         """The record's grid, continued for one horizon."""
         grid = self.record.time
@@ -84,6 +88,13 @@ def from_last_reading(record: Record, horizon: int) -> Task:
     if not len(last):
         raise TooShort(f"{record.label} has no reading to forecast from")
     return Task(record, last, horizon, int(last[0]))
+
+
+def recent_origins(record: Record) -> tuple[pd.Timestamp, int]:
+    """The middle reading, and the step that leaves at most `MOST_ORIGINS` origins after it."""
+    read = record.displacement.dropna().index
+    start = read[len(read) // 2]
+    return start, -(-len(record.displacement.loc[start:]) // MOST_ORIGINS)
 
 
 def check_count(name: str, count: object) -> None:

@@ -39,14 +39,7 @@ class Features:
         noise, spacing = track.noise[rows], track.spacing[rows]
         ratios = [track.recent_noise[rows] / noise, track.resolution[rows] / noise]
         ratios += [rows / 20, track.days[rows] / 30, *rain.wetness[rows].T]
-        for age in range(LATEST_STEPS):
-            reading, earlier = (rows - age).clip(1), (rows - age - 1).clip(0)
-            ratios.append((track.mm[reading] - track.mm[earlier]) / noise)
-            ratios.append((track.days[reading] - track.days[earlier]) / spacing - 1)
-        for window in self._windows:
-            ratios += self._window_ratios(window, rows)
-        for window, worst in zip(self._windows, self._worst_backward, strict=True):
-            ratios.append(window.moved_mm[rows] / (worst[rows] + window.white_mm[rows] / 2))
+        ratios += self.movement_ratios(rows)
         zeros = self._zero_total[rows] - self._zero_total[(rows - 50).clip(0)]
         plain = [
             np.log(spacing.clip(*SPACING_RANGE_DAYS)),
@@ -54,7 +47,20 @@ class Features:
             zeros / 50,
             *rain.correlation[rows].T,
         ]
-        return np.column_stack([_compressed(ratios), *plain])
+        return np.column_stack([compressed(ratios), *plain])
+
+    def movement_ratios(self, rows: np.ndarray) -> list[np.ndarray]:
+        """The latest steps and the movement in each window, against the noise."""
+        track, ratios = self._track, []
+        for age in range(LATEST_STEPS):
+            reading, earlier = (rows - age).clip(1), (rows - age - 1).clip(0)
+            ratios.append((track.mm[reading] - track.mm[earlier]) / track.noise[rows])
+            ratios.append((track.days[reading] - track.days[earlier]) / track.spacing[rows] - 1)
+        for window in self._windows:
+            ratios += self._window_ratios(window, rows)
+        for window, worst in zip(self._windows, self._worst_backward, strict=True):
+            ratios.append(window.moved_mm[rows] / (worst[rows] + window.white_mm[rows] / 2))
+        return ratios
 
     def of_limit(self, rows: np.ndarray, limit_mm_per_day: np.ndarray | float) -> np.ndarray:
         """The inputs that set each window's velocity against the limit.
@@ -75,7 +81,7 @@ class Features:
             np.log((limit / slowing).clip(*LIMIT_RANGE_MM_PER_DAY)),
             np.log((limit * spacing / track.noise[rows]).clip(1 / LARGEST_RATIO, LARGEST_RATIO)),
         ]
-        return np.column_stack([_compressed(ratios), *plain])
+        return np.column_stack([compressed(ratios), *plain])
 
     def _window_ratios(self, window: Window, rows: np.ndarray) -> list[np.ndarray]:
         track, largest_step = self._track, window.largest_step_mm[rows]
@@ -95,6 +101,6 @@ class Features:
         ]
 
 
-def _compressed(ratios: list[np.ndarray]) -> np.ndarray:
+def compressed(ratios: list[np.ndarray]) -> np.ndarray:
     """Through arcsinh, which is linear for small ratios and logarithmic for large ones."""
     return np.arcsinh(np.array(ratios).clip(-LARGEST_RATIO, LARGEST_RATIO)).T

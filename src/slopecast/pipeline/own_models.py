@@ -10,9 +10,8 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.outlook import recent_origins
 from slopecast.forecasting.paper.trial import DRIVERS, Trial, origins_of_test
-from slopecast.forecasting.task import Model, Task
+from slopecast.forecasting.task import Model, Task, recent_origins
 from slopecast.pipeline.look_ahead import find_fault, spread, without_hindsight
 from slopecast.pipeline.own_code import is_own, load_own
 from slopecast.pipeline.study import Study

@@ -53,13 +53,13 @@ def duration(span: pd.Timedelta) -> str:
     return counted(round(span.total_seconds(), 1), "second")
 
 
-def listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str], last_joint: str = "and") -> str:
     """Words as a list in a sentence.
 
     >>> listed(["a"]), listed(["a", "b", "c"])
     ('a', 'a, b and c')
     """
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    return f" {last_joint} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def counted(count: float, noun: str) -> str:

@@ -1,1 +1,1 @@
-"""The default model: a filtered trend, the usual season and the response to water, blended."""
+"""The default model: a network for frequent readings, and the yearly patterns for monthly ones."""

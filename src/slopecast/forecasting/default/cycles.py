@@ -1,14 +1,13 @@
 """What is usual for the time of year and the time of day, as far as each origin could know."""
 
 import numpy as np
-import pandas as pd
 
 from slopecast.forecasting.task import Task
 from slopecast.series.calendar import MONTH
-from slopecast.series.climatology import Climatology
 from slopecast.series.daily_cycle import DailyCycle
 
 EXCEPTIONAL = 0.5
+"""A year is exceptional in a month that departs from the median by more than this share."""
 
 
 class Season:
@@ -23,33 +22,40 @@ class Season:
         self._surveyed = task.record.interval >= MONTH
         self._month = np.asarray(12 * (time.year - time.year[0]) + time.month - 1)
         self._phase = self._month + np.asarray((time.day - 0.5) / time.days_in_month) - 0.5
-        monthly = pd.Series(values).groupby(self._month[: len(values)]).mean()
-        monthly = monthly.reindex(range(self._month[-1] + 1))
-        typical_size = monthly.abs().expanding().mean().to_numpy()
-
-        def robust_mean(same_month: pd.Series) -> pd.Series:
-            months, means = same_month.index.to_numpy(), same_month.to_numpy()
-            averages = []
-            for count, month in enumerate(months, 1):
-                middle = np.median(means[:count])
-                limit = EXCEPTIONAL * (abs(middle) + typical_size[month] / 2)
-                weights = 0.5 ** ((month - months[:count]) / 12 / half_life_years)
-                pulled_in = means[:count].clip(middle - limit, middle + limit)
-                averages.append(np.average(pulled_in, weights=weights))
-            return pd.Series(averages, same_month.index)
-
-        self._climatology = Climatology(monthly, monthly.index.to_numpy() % 12, robust_mean)
+        measured, count = np.isfinite(values), 12 * (self._month[-1] // 12 + 1)
+        months = self._month[: len(values)][measured]
+        with np.errstate(invalid="ignore"):
+            monthly = np.bincount(months, values[measured], count) / np.bincount(
+                months, None, count
+            )
+            typical_size = np.nancumsum(np.abs(monthly)) / np.isfinite(monthly).cumsum()
+            by_year, typical_size = monthly.reshape(-1, 12), typical_size.reshape(-1, 12)
+            # Row y + 1 holds each month's usual value once year y has been seen.
+            self._usual = np.full((len(by_year) + 1, 12), np.nan)
+            for year, latest in enumerate(by_year):
+                mean = _robust_mean(by_year[: year + 1], typical_size[year], half_life_years)
+                self._usual[year + 1] = np.where(np.isnan(latest), self._usual[year], mean)
 
     def at(self, positions: np.ndarray, known: np.ndarray) -> np.ndarray:
         """The usual values at `positions`, from the months that were complete at `known`."""
         if self._surveyed:
-            return self._climatology.at(self._month[positions] % 12, self._month[known])
+            return self._in(self._month[positions], self._month[known])
         month, share = np.divmod(self._phase[positions], 1)
-        earlier, later = (
-            self._climatology.at((month.astype(int) + k) % 12, self._month[known] - 1)
-            for k in (0, 1)
-        )
+        earlier, later = (self._in(month.astype(int) + k, self._month[known] - 1) for k in (0, 1))
         return earlier + share * (later - earlier)
+
+    def _in(self, month: np.ndarray, last_known: np.ndarray) -> np.ndarray:
+        return self._usual[(last_known - month % 12) // 12 + 1, month % 12]
+
+
+def _robust_mean(by_year: np.ndarray, typical_size: np.ndarray, half_life: float) -> np.ndarray:
+    """For each month, the fading mean of its years, each pulled to within a limit of the median."""
+    seen, ranked = np.isfinite(by_year), np.sort(by_year, axis=0)  # missing years sort last
+    count, months = seen.sum(axis=0), np.arange(12)
+    median = (ranked[(count - 1) // 2, months] + ranked[count // 2, months]) / 2
+    limit = EXCEPTIONAL * (np.abs(median) + typical_size / 2)
+    weights = seen * 0.5 ** (np.arange(len(by_year))[::-1, None] / half_life)
+    return np.nansum(weights * by_year.clip(median - limit, median + limit), 0) / weights.sum(0)
 
 
 def daily_cycle(task: Task) -> tuple[np.ndarray, np.ndarray]:

@@ -1,53 +1,88 @@
-"""The default model: a weighted sum of simple parts, with no setting to tune."""
+"""The default model. It has no setting to tune."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from slopecast.forecasting.default.blend import blend
-from slopecast.forecasting.default.cycles import daily_cycle
-from slopecast.forecasting.default.parts import Slope
-from slopecast.forecasting.task import Task
+from slopecast.forecasting.baselines import persistence
+from slopecast.forecasting.default.network.forecast import network_forecast
+from slopecast.forecasting.default.patterns import Patterns
+from slopecast.forecasting.default.plans import with_lasting_effect
+from slopecast.forecasting.intervals import bounds, not_far_uphill
+from slopecast.forecasting.task import Task, with_readings
+from slopecast.series.calendar import MONTH
 
-NEAR_WEIGHTS = {
-    "reading": 1.0,
-    "latest speed": 0.8,
-    "recent speed": 0.2,
-    "shower": 0.3,
-    "wet spell": 0.45,
-}
-FAR_WEIGHTS = {
-    "season": 0.35,
-    "response": 0.35,
-    "lesser pattern": 0.3,
-    "survey": 0.4,
-    "lasting excess": 0.8,
-}
-"""The weights before a record has taught any. A part that is not named starts at zero."""
-HANDOVER_DAYS = 50
-"""The lead at which the two sets count equally."""
-STALE_DAYS = 14
-"""Readings much further apart than this say little about the present speed."""
+NETWORK_SHARE = 0.15
+"""Of a monthly forecast, once the patterns have a year of surveys."""
+EFFECT_DOUBT = 0.7
+"""An interval widens by this share of a scenario's effect, as far as simulated ones were missed."""
+EVIDENCE_SIGMAS = 1.5
+"""A driver counts only as far as past forecasts show its effect, less this many standard errors."""
+LARGEST_SCALED_ERROR = 1.5
+"""So that no single surge decides whether a driver counts."""
 
 
 def default(task: Task) -> np.ndarray:
-    """Days ahead, the present speed and the rain decide; months ahead, the yearly patterns."""
-    wide, trials = task.with_trials()
-    noise = task.record.noise.to_numpy()
-    swing, swing_ahead = daily_cycle(wide)
-    # A part that cannot be computed, such as wetting before any rain, counts as nothing.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        slope = Slope(wide, task.record.displacement.to_numpy() - swing, noise)
-        named = slope.momentum() | slope.wetting() | slope.patterns()
-        parts = np.nan_to_num(np.stack(np.broadcast_arrays(*named.values()), 2), posinf=0, neginf=0)
-        still = slope.position + swing_ahead
-        prior = _prior(task, list(named))
-        moved = blend(wide, trials, parts, prior, wide.observed - still, noise[wide.origins])
-    return (still + moved)[np.isin(wide.origins, task.origins)]
+    """Forecast, lower and upper bound: by the network, or on monthly records by their patterns."""
+    unknown = replace(task, drivers_observed=False, planned=False)
+    if task.record.interval >= MONTH:
+        found, effect = _from_surveys(task)
+    elif task.planned:
+        found = network_forecast(unknown)
+        effect = network_forecast(task)[0] - found[0]
+        effect[-1] = with_lasting_effect(task, effect[-1])
+    else:
+        return not_far_uphill(task, network_forecast(task))
+    # Less water may stop a slope, but does not pull it back.
+    effect = np.maximum(effect, -(found[0] - persistence(task)).clip(0))
+    middle, doubt = found[0] + effect, task.planned * EFFECT_DOUBT * effect
+    below, above = (np.hypot(bound - found[0], doubt) for bound in found[1:])
+    return not_far_uphill(task, np.stack([middle, middle - below, middle + above]))
 
 
-def _prior(task: Task, names: list[str]) -> np.ndarray:
-    """The weights by lead and part."""
-    days = task.record.interval_days
-    fresh = np.exp(-((days / STALE_DAYS) ** 2))
-    near = fresh / (1 + (task.leads[:, None] * days / HANDOVER_DAYS) ** 2)
-    first, last = ([each.get(name, 0) for name in names] for each in (NEAR_WEIGHTS, FAR_WEIGHTS))
-    return near * first + (1 - near) * last
+default.own_intervals = True  # type: ignore[attr-defined]
+
+
+def _from_surveys(task: Task) -> tuple[np.ndarray, np.ndarray]:
+    """The forecast and its bounds with the drivers unknown, and what any given drivers add.
+
+    Every earlier survey is an origin too, since its errors size the interval.
+    """
+    origins = with_readings(task.record, np.arange(task.origins[-1] + 1))
+    every = replace(task, origins=origins, drivers_observed=False)
+    last, patterns = persistence(every), Patterns(every)
+    by_network, by_patterns = network_forecast(every)[0] - last, patterns.movement()
+    moved = by_patterns + NETWORK_SHARE * (by_network - by_patterns)
+    moved = np.where(np.isnan(moved), by_network, moved)
+    found = np.stack([last + moved, *bounds(every, last + moved, origins % task.stride == 0)])
+
+    gained, drivers = np.zeros_like(moved), task.record.readings.columns.drop("displacement_mm")
+    for column in drivers if task.drivers_observed else ():
+        effect = patterns.effect(column)
+        gained += effect * (1 if task.planned else _shown_share(every, moved, effect))
+    gained = np.maximum(gained, -np.diff(moved, prepend=0).clip(0))
+    asked = np.isin(origins, task.origins)
+    return found[:, asked], gained.cumsum(axis=1)[asked]
+
+
+def _shown_share(task: Task, moved_mm: np.ndarray, effect_mm: np.ndarray) -> np.ndarray:
+    """At each origin, the share of a driver's effect that earlier surveys have borne out.
+
+    It is the slope of the errors one survey ahead on the effects, less `EVIDENCE_SIGMAS` standard
+    errors. So a driver that the record says little about changes nothing.
+    """
+    expected, effect = moved_mm[:, 0], effect_mm[:, 0]
+    error = (task.observed - persistence(task))[:, 0] - expected
+    scale = np.abs(expected) + np.abs(effect) + 3 * task.record.noise.to_numpy()[task.origins]
+    tried = np.isfinite(error + scale) & (effect != 0)
+    scale = np.where(tried, scale, np.inf)
+    effect = effect / scale
+    error = (np.nan_to_num(error) / scale).clip(-LARGEST_SCALED_ERROR, LARGEST_SCALED_ERROR)
+
+    def sum_before(values: np.ndarray) -> np.ndarray:
+        return np.r_[0, np.cumsum(values)[:-1]]
+
+    spread = sum_before(effect**2) + 1e-9
+    variance = (sum_before(error**2) + 0.5) / (sum_before(tried) + 1)  # large until errors are seen
+    slope, standard_error = sum_before(effect * error) / spread, np.sqrt(variance / spread)
+    return (slope - EVIDENCE_SIGMAS * standard_error).clip(0, 1)[:, None]

@@ -1,4 +1,4 @@
-"""Velocity as a log-linear response to stored rain, level, drawdown and the time of year."""
+"""Monthly movement as a log-linear response to rain, water level and the time of year."""
 
 from collections.abc import Callable
 
@@ -6,61 +6,75 @@ import numpy as np
 
 from slopecast.forecasting.default.water import DriverSeries
 from slopecast.forecasting.task import Task
-from slopecast.series.calendar import DAY, MONTH
+from slopecast.series.calendar import MONTH
 
 RAIN_DAYS = (3, 20, 90)
 DRAWDOWN_DAYS = (15, 60)
+"""Recession times, from a shallow slide that drains quickly to a deep one."""
 HARMONICS = 3
-RAIN_PRIOR = 0.15
-PENALTY = 1.5
+RAIN_PRIOR, PENALTY = 0.15, 1.5
+"""The coefficient expected of rain, and the ridge penalty that draws all towards theirs."""
 AGEING_PER_YEAR = 0.25
 YEAR_EFFECT = 0.5
 """These two scale the inputs for a lasting change and for an odd year: the larger, the freer."""
 FEWEST_ROWS = 12
-SETTLED_YEARS, REMEMBERED_YEARS = 8, 15
-"""A long record is refitted a third as often, on its latest years, so time grows as its length."""
+REMEMBERED_YEARS = 15
 STILL = 0.05
 """A mean speed under this share of its scatter leaves nothing to explain."""
 HEADROOM = 0.3
 """How far the logarithm of a forecast velocity may exceed that of the fastest one fitted."""
 
+_Fit = Callable[[np.ndarray], np.ndarray]
+"""From inputs to increments in mm."""
 
-def response(
-    task: Task,
-    speed: np.ndarray,
-    rain: DriverSeries | None,
-    level: DriverSeries | None,
-    recent: np.ndarray,
-) -> np.ndarray:
-    """Fitted mm per interval at each origin's `recent` positions, then at its targets.
 
-    v = exp(β·x) cannot be negative, and makes steps of a smooth input. It is fitted to `speed`,
-    the mean over a day or survey, after each survey or every two months. NaN in the first year.
+class Response:
+    """v = exp(β·x), fitted after each survey to the `increments` so far.
+
+    It cannot be negative, and makes steps of a smooth input. `recent` holds, for each origin, the
+    past positions at which the fitted increments are wanted too.
     """
-    record = task.record
-    day, year = record.steps(DAY), record.steps(12 * MONTH)
-    fitted = np.full((len(recent), recent.shape[1] + task.horizon), np.nan)
-    slower = np.where(task.origins < SETTLED_YEARS * year, 1, 3)
-    refits = task.origins - task.origins % (slower * record.steps((1 + (year > 12)) * MONTH))
-    usable = np.flatnonzero(np.isfinite(speed[::day])) * day
-    penalty = PENALTY * np.sqrt(max(1, year / day / 12))  # days resemble their neighbours
-    inputs, prior = _inputs(task, rain, level)
-    for refit in np.unique(refits[refits >= year]):
-        rows = usable[(usable <= refit) & (usable > refit - REMEMBERED_YEARS * year)]
-        served = refits == refit
-        if len(rows) < FEWEST_ROWS or (mean := speed[rows].mean()) <= STILL * speed[rows].std():
-            continue
-        standard = _standardiser(seen := inputs.past[rows - day // 2])
-        years = YEAR_EFFECT * (rows[:, None] // year == np.unique(rows // year))
-        age = AGEING_PER_YEAR * (refit - rows) / year
-        design = np.column_stack([np.ones(len(rows)), standard(seen), age, years])
-        expected = np.r_[0, prior, 0, np.zeros(years.shape[1])]
-        beta = fit_log_link(design, speed[rows] / mean, expected, penalty)
-        asked = np.hstack([inputs.past[recent[served]], inputs.future[served]])
-        exponent = beta[0] + standard(asked) @ beta[1 : 1 + len(prior)]
-        fastest = min((design @ beta).max(), np.log(speed[rows].max() / mean))
-        fitted[served] = mean * np.exp(exponent.clip(max=fastest + HEADROOM))
-    return fitted
+
+    def __init__(
+        self,
+        task: Task,
+        increments: np.ndarray,
+        recent: np.ndarray,
+        rain: DriverSeries | None,
+        level: DriverSeries | None,
+    ) -> None:
+        self._task, self._recent = task, recent
+        inputs, prior = _inputs(task, rain, level)
+        year, usable = task.record.steps(12 * MONTH), np.flatnonzero(np.isfinite(increments))
+        self._fits: dict[int, _Fit] = {}
+        for place, origin in enumerate(task.origins):
+            rows = usable[(usable <= origin) & (usable > origin - REMEMBERED_YEARS * year)]
+            moved = increments[rows]
+            if origin >= year and len(rows) >= FEWEST_ROWS and moved.mean() > STILL * moved.std():
+                age_years, which_year = (origin - rows) / year, rows // year
+                self._fits[place] = _fit(inputs.past[rows], moved, prior, age_years, which_year)
+
+    def at(self, rain: DriverSeries | None, level: DriverSeries | None) -> np.ndarray:
+        """Increments in mm at each origin's recent positions, then at its targets; else NaN."""
+        inputs, _ = _inputs(self._task, rain, level)
+        asked = np.hstack([inputs.past[self._recent], inputs.future])
+        fitted = np.full(asked.shape[:2], np.nan)
+        for place, fit in self._fits.items():
+            fitted[place] = fit(asked[place])
+        return fitted
+
+
+def _fit(
+    inputs: np.ndarray, moved: np.ndarray, prior: np.ndarray, age: np.ndarray, year: np.ndarray
+) -> _Fit:
+    """Age and an effect for each year take up the changes that no driver explains."""
+    standard, mean = _standardiser(inputs), moved.mean()
+    years = YEAR_EFFECT * (year[:, None] == np.unique(year))
+    design = np.column_stack([np.ones(len(moved)), standard(inputs), AGEING_PER_YEAR * age, years])
+    beta = fit_log_link(design, moved / mean, np.r_[0, prior, 0, np.zeros(years.shape[1])], PENALTY)
+    slopes = beta[1 : 1 + len(prior)]
+    ceiling = min((design @ beta).max(), np.log(moved.max() / mean)) + HEADROOM
+    return lambda asked: mean * np.exp((beta[0] + standard(asked) @ slopes).clip(max=ceiling))
 
 
 def fit_log_link(
@@ -109,5 +123,6 @@ def _inputs(
     angle = 2 * np.pi * task.time.day_of_year.to_numpy() / 365.25
     waves = [wave(k * angle) for k in range(1, HARMONICS + 1) for wave in (np.sin, np.cos)]
     calendar = [DriverSeries(wave[: len(task.record.time)], wave[task.targets]) for wave in waves]
-    past, future = (np.stack(part, -1) for part in zip(*wet, *falls, *calendar, strict=True))
+    series = [*wet, *falls, *calendar]
+    past, future = np.stack([x.past for x in series], -1), np.stack([x.future for x in series], -1)
     return DriverSeries(past, future), RAIN_PRIOR * (np.arange(past.shape[1]) < len(wet))

@@ -18,6 +18,8 @@ class DriverSeries(NamedTuple):
 
     past: np.ndarray
     future: np.ndarray
+    known: np.ndarray | None = None
+    """Where `future` is given, and not merely expected."""
 
     def stored(self, task: Task, days: float) -> "DriverSeries":
         """What a linear store holds that drains in `days`: s ← k s + (1 - k) input."""
@@ -59,5 +61,7 @@ def driver(task: Task, column: str) -> DriverSeries | None:
     anomaly = (measured - norm).ffill().to_numpy() * fade**age
     filled = np.where(measured.notna(), measured, norm + anomaly)
     expected = usual(task.targets, origins) + anomaly[origins] * fade**task.leads
-    future = filled[task.targets] if task.drivers_observed else expected
-    return DriverSeries(filled[: len(task.record.time)], future)
+    past = filled[: len(task.record.time)]
+    if not task.drivers_observed:
+        return DriverSeries(past, expected)
+    return DriverSeries(past, filled[task.targets], measured.notna().to_numpy()[task.targets])

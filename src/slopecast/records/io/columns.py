@@ -74,6 +74,14 @@ def driver_column(table: Table, driver: str, site: Site, *, own_file: bool) -> s
     return only(fitting, driver, key) if fitting else None
 
 
+def scenario_column(table: Table, driver: str, site: Site) -> str | None:
+    """The column of rain or level in a scenario, whose header may call it a forecast."""
+    if column := driver_column(table, driver, site, own_file=False):
+        return column
+    fitting = [name for name in _numeric(table) if vocabulary.role_ahead(name) == driver]
+    return only(fitting, driver, f"{driver}_column") if fitting else None
+
+
 def sensors(table: Table, site: Site) -> dict[str, Selection]:
     """Each series of displacement in the table, by name, as the site keys that select it."""
     named = {key: table.find(name, key) for key in MOVEMENT_KEYS if (name := getattr(site, key))}

@@ -83,6 +83,15 @@ def role(header: str) -> str | None:
     return next((name for name, pattern in _ROLES.items() if re.search(pattern, plain)), None)
 
 
+def role_ahead(header: str) -> str | None:
+    """What a column of a scenario holds, where a forecast is just what is wanted.
+
+    >>> role("Forecast rain (mm)"), role_ahead("Forecast rain (mm)")
+    ('other', 'rain')
+    """
+    return role(re.sub(r"\b(predicted|forecast)\b|预测", " ", words(header)))
+
+
 @remembered
 def component(header: str) -> str | None:
     """The direction that a header names. A compass word outweighs a letter beside it.

@@ -8,18 +8,17 @@ from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.outlook import Outlook
 from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
-from slopecast.reporting.colours import GREEN, GREY, INK, ORANGE, PINK
+from slopecast.reporting.colours import INK
 from slopecast.reporting.style import clock, colour_of, panels
 from slopecast.reporting.tables import number
 from slopecast.reporting.text import duration, when
 
-SEASON_COLOURS = {"dry": ORANGE, "usual": GREY, "wet": GREEN}
 MOST_LEADS = 8
 """The rows of a table of leads."""
 
 
 def fan_figure(record: Record, outlook: Outlook) -> Figure:
-    """The latest readings, then the forecast with its 90% interval, and each scenario."""
+    """The latest readings, then the forecast with its 90% interval."""
     read = record.displacement.dropna()
     shown = record.displacement.loc[: read.index[-1]].iloc[-4 * max(6, len(outlook.expected)) :]
     figure, (axis,) = panels(
@@ -36,28 +35,22 @@ def fan_figure(record: Record, outlook: Outlook) -> Figure:
     colour = colour_of(next(iter(outlook.past)))
     axis.plot(time, path(outlook.expected), color=colour, linewidth=2, label="forecast")
     axis.fill_between(time, *band, color=colour, alpha=0.18, linewidth=0, label="90% interval")
-    for count, (name, frame) in enumerate(outlook.scenarios.items()):
-        dashes = "--" if name in SEASON_COLOURS else ("-", "-.", ":")[count % 3]
-        axis.plot(
-            time, path(frame), dashes, color=SEASON_COLOURS.get(name, PINK), label=f"if {name}"
-        )
     axis.set(ylabel="From the last reading (mm)", xlabel="Time (s)" if record.elapsed else "")
     axis.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return figure
 
 
 def outlook_table(record: Record, outlook: Outlook) -> pd.DataFrame:
-    """The movement expected since the last reading, its 90% interval, and that of each scenario."""
+    """The movement expected since the last reading, and its 90% interval."""
     expected = outlook.expected
     columns = {
         "movement_mm": expected["forecast_mm"],
         "lower_mm": expected["lower_mm"],
         "upper_mm": expected["upper_mm"],
-        **{f"if_{name}_mm": frame["forecast_mm"] for name, frame in outlook.scenarios.items()},
     }
     table = pd.DataFrame(columns) - record.displacement.dropna().iloc[-1]
     table.index = pd.Index([when(record, time) for time in expected["time"]], name="time")
-    return _some_leads(table)
+    return some_leads(table)
 
 
 def track_record_table(record: Record, outlook: Outlook) -> pd.DataFrame:
@@ -69,7 +62,7 @@ def track_record_table(record: Record, outlook: Outlook) -> pd.DataFrame:
         coverage_percent=100 * own["coverage"],
     )
     table.index = pd.Index([duration(lead * record.interval) for lead in own.index], name="ahead")
-    return _some_leads(table)
+    return some_leads(table)
 
 
 def outlook_sentence(record: Record, outlook: Outlook) -> str:
@@ -83,7 +76,7 @@ def outlook_sentence(record: Record, outlook: Outlook) -> str:
     )
 
 
-def _some_leads(table: pd.DataFrame) -> pd.DataFrame:
+def some_leads(table: pd.DataFrame) -> pd.DataFrame:
     """The first row, then evenly spaced ones that end with the last."""
     every = -(-len(table) // MOST_LEADS)
     return table.iloc[np.union1d(0, np.arange(len(table) - 1, -1, -every))]

@@ -1,0 +1,1 @@
+"""The forecast of a small network that was trained on simulated slopes alone."""
