@@ -5,6 +5,7 @@ from contextlib import chdir, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -22,7 +23,21 @@ from slopecast.warning.slope import Slope, Station, station_of, worst_exit_code
 from slopecast.warning.status import present_status, training_end
 
 STATIONS_PER_JOB = 25
-"""Stations of one job open a shared file once. Fewer than two jobs' worth stay in this process."""
+"""Stations of one job open a shared file once."""
+FEWEST_PARALLEL_JOBS = 3
+"""Fewer jobs end before worker processes would have started."""
+
+RecordAndProblem = tuple[Record, str | None]
+"""A station's record, and why its rain or water level had to be left out, if it was."""
+
+
+class _Member(NamedTuple):
+    """A station of a slope, before it is judged."""
+
+    name: str
+    site: Site
+    plan: ActionPlan
+    already_read: RecordAndProblem | None
 
 
 @dataclass(frozen=True)
@@ -49,15 +64,22 @@ def watch(
     slopes: Mapping[str, SlopeKeys],
     when: When,
     logged_levels: Mapping[str, int | None] | None = None,
+    already_read: Mapping[str, RecordAndProblem] | None = None,
 ) -> list[Slope]:
-    """Read and judge the stations of `slopes`, and return those with the worst first."""
+    """Read and judge the stations of `slopes`, and return those with the worst first.
+
+    Both mappings go by station: its last level in the log of changes, and its record if the
+    caller has read it.
+    """
+    records = already_read or {}
     members = [
-        (name, sites[name], sites[name].action_plan or slope.action_plan)
+        _Member(name, sites[name], sites[name].action_plan or slope.action_plan, records.get(name))
         for slope in slopes.values()
         for name in slope.sites
     ]
     jobs = [members[at : at + STATIONS_PER_JOB] for at in range(0, len(members), STATIONS_PER_JOB)]
-    judged = parallel.run(partial(_judge_all, root, when), jobs, None, brief=len(jobs) < 3)
+    brief = len(jobs) < FEWEST_PARALLEL_JOBS
+    judged = parallel.run(partial(_judge_all, root, when), jobs, None, brief=brief)
     stations = (
         replace(station, logged_level=(logged_levels or {}).get(station.name))
         for job in judged
@@ -75,9 +97,12 @@ def reported_slope(root: Path, settings: Settings, name: str) -> Slope:
     """A slope for its report: at `outlook.as_of`, or else at the latest time in its files."""
     keys = settings.slopes[name]
     as_of: Moment | None = settings.outlook.as_of
+    records = {}
     if as_of is None:
-        as_of = _last_time(root, [settings.every_site[site] for site in keys.sites])
-    (slope,) = watch(root, settings.every_site, {name: keys}, When(as_of, replay=False))
+        records = _readable(root, {site: settings.every_site[site] for site in keys.sites})
+        as_of = max((record.last_time for record, _ in records.values()), default=None)
+    when = When(as_of, replay=False)
+    (slope,) = watch(root, settings.every_site, {name: keys}, when, already_read=records)
     return slope
 
 
@@ -86,26 +111,27 @@ def exit_code(slopes: Sequence[Slope]) -> int:
     return worst_exit_code([slope.exit_code for slope in slopes if slope.stations])
 
 
-def _last_time(root: Path, sites: Sequence[Site]) -> pd.Timestamp | None:
-    """The time up to which any of the sites' files runs; None if none can be read."""
-    sources, times = Sources(), []
+def _readable(root: Path, sites: Mapping[str, Site]) -> dict[str, RecordAndProblem]:
+    """The whole record of each site that can be read."""
+    sources, records = Sources(), {}
     with chdir(root):
-        for site in sites:
-            with suppress(SlopecastError):  # the station itself will say why
-                times.append(_read(site, When(), sources)[0].last_time)
-    return max(times, default=None)
+        for name, site in sites.items():
+            with suppress(Exception):  # `_judge` meets the same error, and reports it
+                records[name] = _read(site, When(), sources)
+    return records
 
 
-def _judge_all(root: Path, when: When, job: list[tuple[str, Site, ActionPlan]]) -> list[Station]:
+def _judge_all(root: Path, when: When, job: list[_Member]) -> list[Station]:
     sources = Sources()
     with chdir(root):  # a site names its files from the top of the study
-        return [_judge(name, site, plan, when, sources) for name, site, plan in job]
+        return [_judge(member, when, sources) for member in job]
 
 
-def _judge(name: str, site: Site, plan: ActionPlan, when: When, sources: Sources) -> Station:
+def _judge(member: _Member, when: When, sources: Sources) -> Station:
     """Whatever goes wrong here costs only this station."""
+    name, site, plan, already_read = member
     try:
-        record, problem = _read(site, when, sources)
+        record, problem = already_read or _read(site, when, sources)
         training: Moment | None = site.train_until
         if when.train_by is not None:
             training = min(training_end(record, training), record.moment(when.train_by))
@@ -121,7 +147,7 @@ def _judge(name: str, site: Site, plan: ActionPlan, when: When, sources: Sources
     return station_of(name, status, plan, problem)
 
 
-def _read(site: Site, when: When, sources: Sources) -> tuple[Record, str | None]:
+def _read(site: Site, when: When, sources: Sources) -> RecordAndProblem:
     """The record; where only its rain or water level cannot be read, the record without them."""
     cut = when.as_of if when.replay else None
     try:
