@@ -33,6 +33,7 @@ class ChangeLog:
         for line in text.splitlines():
             with suppress(ValueError):  # a run that was killed may have left part of a line
                 self._entries.append(json.loads(line))
+        self._count_at_start = len(self._entries)
         self._slopes = {entry["slope"]: entry for entry in self._entries}
         self._stations = {x["site"]: x for entry in self._entries for x in entry["stations"]}
 
@@ -62,10 +63,7 @@ class ChangeLog:
 
         The first time, those are each slope's latest. A failure leaves the change for next time.
         """
-        if not self._delivered.exists():
-            latest = {entry["slope"]: entry["id"] for entry in self._entries}
-            write_whole(self._delivered, f"{min(latest.values(), default=1) - 1}\n")
-        for entry in self._entries[int(self._delivered.read_text()) :]:
+        for entry in self._entries[self._delivered_count() :]:
             try:
                 # The change goes in on standard input alone, so no label is ever run.
                 subprocess.run(
@@ -78,16 +76,29 @@ class ChangeLog:
                     check=True,
                 )
             except subprocess.SubprocessError as error:
-                cause = (
-                    f"exit status {error.returncode}"
-                    if hasattr(error, "returncode")
-                    else "too slow"
-                )
+                cause = "too slow"
+                if isinstance(error, subprocess.CalledProcessError):
+                    cause = f"exit status {error.returncode}"
                 raise SlopecastError(
                     f"the --on-change command failed ({cause}); "
                     f"change {entry['id']} will be offered again"
                 ) from None
             write_whole(self._delivered, f"{entry['id']}\n")
+
+    def _delivered_count(self) -> int:
+        """How many changes the command has taken.
+
+        A count that is damaged, or longer than the log because that was moved away, starts anew.
+        Otherwise it would hold back every new change.
+        """
+        with suppress(FileNotFoundError, ValueError):
+            count = int(self._delivered.read_text())
+            if 0 <= count <= self._count_at_start:
+                return count
+        latest = {entry["slope"]: entry["id"] for entry in self._entries}
+        count = min(latest.values(), default=1) - 1
+        write_whole(self._delivered, f"{count}\n")
+        return count
 
     def _write(self, entry: Entry) -> None:
         line = json.dumps(entry, ensure_ascii=False) + "\n"
