@@ -57,8 +57,11 @@ class Rule(Section):
         return self
 
     def __str__(self) -> str:
-        span = f" {'in' if self.quantity.endswith('_mm') else 'over'} {self.within}"
-        return QUANTITIES[self.quantity].format(f"{self.limit:g}") + span * bool(self.within)
+        text = QUANTITIES[self.quantity].format(f"{self.limit:g}")
+        if not self.within:
+            return text
+        summed = self.quantity.endswith("_mm")
+        return f"{text} {'in' if summed else 'over'} {self.within}"
 
     @property
     def quantity(self) -> str:
@@ -104,8 +107,9 @@ def _in_rising_order(levels: tuple[PlanLevel, ...]) -> tuple[PlanLevel, ...]:
     limits: dict[tuple, float] = {}
     for rule in (rule for level in levels if level.needs == "any" for rule in level.rules):
         severity = -rule.limit if rule.quantity == "water_below_m" else rule.limit
-        if severity < limits.setdefault((rule.quantity, rule.span), severity):
+        if severity < limits.get((rule.quantity, rule.span), severity):
             raise ValueError(f"list the levels from the lowest; {rule.quantity} goes the other way")
+        limits[rule.quantity, rule.span] = severity
     return levels
 
 
