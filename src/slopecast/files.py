@@ -1,6 +1,7 @@
 """Writing a file so that readers see the old one or the new one, and never a part."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from slopecast.errors import SlopecastError
@@ -15,3 +16,6 @@ def write_whole(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     except OSError as error:
         raise SlopecastError(f"{path}: cannot be written ({error.strerror})") from None
+    finally:
+        with suppress(OSError):  # once renamed, it is gone
+            draft.unlink()

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 from slopecast.errors import SlopecastError
+from slopecast.files import write_whole
 from slopecast.pipeline.template import FOLLOWING_FILES, STUDY_FILES, stock_copy, stock_files
 
 STAND_IN_AUTHOR = {"user.name": "slopecast", "user.email": "slopecast@localhost"}
@@ -41,13 +42,8 @@ def init(folder: str | Path, *, code: bool = False) -> Path:
             raise SlopecastError(f"{target} exists, and init never overwrites; use a new folder")
     if not shutil.which("git"):
         raise SlopecastError("a study needs git, which is not installed")
-    try:
-        for parent in {name.parent for name in files}:
-            (folder / parent).mkdir(parents=True, exist_ok=True)
-        for name, content in files.items():
-            (folder / name).write_bytes(content)
-    except OSError as error:
-        raise SlopecastError(f"{folder}: cannot be written ({error.strerror})") from None
+    for name, content in files.items():
+        write_whole(folder / name, content)
     if not (folder / ".git").exists():
         _first_commit(folder, list(files))
     return folder

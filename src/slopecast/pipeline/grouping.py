@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 
 from slopecast.pipeline.settings import RESERVED_NAMES, Settings
-from slopecast.pipeline.site_names import slug
+from slopecast.pipeline.site_names import free_name, slug
 
 MOST_WITH_STAGES = 10
 """A site's own stages take 15 s or more. A larger slope's stations share its one report."""
@@ -29,10 +28,8 @@ def grouping(settings: Settings, in_file: Sequence[str], label: str) -> Grouping
         return None
     slope_of = {site: name for name, slope in settings.slopes.items() for site in slope.sites}
     taken = {*settings.every_site, *settings.slopes, *in_file, *RESERVED_NAMES}
-    base = slug(label) or "slope"
-    names = (f"{base}-{n}" if n > 1 else base for n in count(1))
     known = [slope_of[site] for site in in_file if site in slope_of]
-    slope = known[0] if known else next(name for name in names if name not in taken)
+    slope = known[0] if known else free_name(slug(label) or "slope", taken)
     joining = new if known else in_file
     bare = frozenset(new if len(in_file) > MOST_WITH_STAGES else ())
     return Grouping(slope, label, tuple(joining), bare)

@@ -23,6 +23,13 @@ def round_trip_yaml() -> YAML:
     return yaml
 
 
+def yaml_text(yaml: YAML, content: Any) -> str:
+    """The text of what `yaml` has loaded."""
+    text = io.StringIO()
+    yaml.dump(content, text)
+    return text.getvalue()
+
+
 def with_sites(
     path: Path, sites: dict[str, dict], joins: dict[str, list[str]], group: Grouping | None = None
 ) -> str:
@@ -56,9 +63,7 @@ def with_sites(
             if not listed:
                 listed.fa.set_flow_style()
     Settings.checked(params)
-    text = io.StringIO()
-    yaml.dump(params, text)
-    return text.getvalue()
+    return yaml_text(yaml, params)
 
 
 def _section(params: CommentedMap, name: str) -> str:

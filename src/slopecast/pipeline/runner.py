@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from slopecast.errors import SlopecastError, TooShort
+from slopecast.files import write_whole
 from slopecast.pipeline.kernel import started_kernel
 from slopecast.pipeline.study import Study
 
@@ -24,9 +25,7 @@ def execute(study: Study, stage: str, site: str) -> None:
     import nbformat
 
     _make_repeatable(notebook)
-    study.report(site).mkdir(parents=True, exist_ok=True)
-    text = nbformat.writes(notebook) + "\n"
-    (study.report(site) / study.notebook(stage).name).write_bytes(text.encode())
+    write_whole(study.report(site) / study.notebook(stage).name, nbformat.writes(notebook) + "\n")
     for folder in study.outputs(stage, site):
         if not folder.suffix and not any(folder.glob("*")):
             folder.mkdir(parents=True, exist_ok=True)

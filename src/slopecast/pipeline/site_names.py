@@ -29,11 +29,20 @@ def named_sites(
             label = f"{keys.get('label') or name or ''} {own}".strip()
             wish = f"{name or ''} {own}"
         base = slug(wish) or slug(stem) or "site"
-        slugs = (base if n == 1 else f"{base}-{n}" for n in count(1))
-        free = next(x for x in slugs if x not in taken and x not in sites)
+        free = free_name(base, taken, sites)
         shared = {key: value for key, value in keys.items() if key != "station"}
         sites[free] = shared | selection | {"label": label}
     return sites
+
+
+def free_name(base: str, *taken: Container[str]) -> str:
+    """The first of `base`, `base-2`, `base-3` and so on that is not taken.
+
+    >>> free_name("toe", {"toe"}, {"toe-2"})
+    'toe-3'
+    """
+    names = (base if n == 1 else f"{base}-{n}" for n in count(1))
+    return next(name for name in names if not any(name in used for used in taken))
 
 
 def slug(text: str) -> str:

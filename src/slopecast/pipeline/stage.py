@@ -12,6 +12,7 @@ from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
 from slopecast.errors import SlopecastError, TooShort
+from slopecast.files import write_whole
 from slopecast.pipeline.results import Gap, load_result, save_result
 from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.study import Study
@@ -133,9 +134,7 @@ class Stage:
     def write(self, relative: str, content: str | bytes) -> None:
         """Keep a file in the site's report folder."""
         if self.writes:
-            path = self.study.report(self.site) / relative
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
+            write_whole(self.study.report(self.site) / relative, content)
 
 
 def _plain(value: Any) -> Any:

@@ -1,6 +1,5 @@
 """Writing down what the reader of format 1 assumed, where today's would ask or read otherwise."""
 
-import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ from ruamel.yaml import YAML
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
 from slopecast.pipeline.file_keys import Keys, with_paths, without
-from slopecast.pipeline.params_file import round_trip_yaml, set_keys
+from slopecast.pipeline.params_file import round_trip_yaml, set_keys, yaml_text
 from slopecast.pipeline.template import study_format
 from slopecast.reading import infer
 from slopecast.records.io import vocabulary
@@ -60,9 +59,7 @@ def keep_readings(root: Path) -> Iterator[str]:
             set_keys(params["sites"][slug], keys)
             changed = True
     if changed:
-        text = io.StringIO()
-        yaml.dump(params, text)
-        write_whole(path, text.getvalue())
+        write_whole(path, yaml_text(yaml, params))
 
 
 def _kept(old: Keys, root: Path, sources: Sources) -> tuple[Keys, list[str]]:

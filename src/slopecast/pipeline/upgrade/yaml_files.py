@@ -1,12 +1,11 @@
 """`dvc.yaml` and `params.yaml` across an upgrade."""
 
-import io
 from typing import Any
 
 from ruamel.yaml import YAML, CommentedMap, YAMLError
 
 from slopecast.errors import SlopecastError
-from slopecast.pipeline.params_file import closing_comment_kept, round_trip_yaml
+from slopecast.pipeline.params_file import closing_comment_kept, round_trip_yaml, yaml_text
 
 SITE_SECTIONS = ("sites", "forecasting_sites", "warning_sites")
 """Their stock entries are the simulated sites, which are not for a user's study."""
@@ -28,7 +27,7 @@ def merge_stages(base: bytes, own: bytes, new: bytes) -> tuple[bytes, str]:
         outcome += f", with your stages {', '.join(added)} carried over"
     if changed:
         outcome += f", WITHOUT your changes to the stages {', '.join(changed)}"
-    return (_dump(yaml, merged) if added or users else new), outcome
+    return (yaml_text(yaml, merged).encode() if added or users else new), outcome
 
 
 def with_new_settings(own: bytes, stock: bytes) -> tuple[bytes, list[str]]:
@@ -37,7 +36,7 @@ def with_new_settings(own: bytes, stock: bytes) -> tuple[bytes, list[str]]:
     params, defaults = _load(yaml, own, "params.yaml"), YAML(typ="safe").load(stock)
     defaults |= {name: [] for name in SITE_SECTIONS}
     added = _add_missing(params, defaults, "")
-    return (_dump(yaml, params) if added else own), added
+    return (yaml_text(yaml, params).encode() if added else own), added
 
 
 def _add_missing(section: CommentedMap, defaults: dict[str, Any], prefix: str) -> list[str]:
@@ -66,9 +65,3 @@ def _load(yaml: YAML, text: bytes, name: str) -> CommentedMap:
     if not isinstance(content, CommentedMap):
         raise SlopecastError(f"{name} is empty or damaged; restore it with git")
     return content
-
-
-def _dump(yaml: YAML, content: CommentedMap) -> bytes:
-    text = io.StringIO()
-    yaml.dump(content, text)
-    return text.getvalue().encode()
