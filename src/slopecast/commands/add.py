@@ -29,6 +29,8 @@ from slopecast.reporting.account import account
 
 SETTLED_MM = 50.0
 """A slope that has moved less may only be drifting, so its direction is not written down."""
+FEWEST_RAIN_VALUES = 12
+"""With fewer distinct values a counter cannot be told from amounts, so the kind is left open."""
 LOCK = Path(".dvc", "tmp", "slopecast-add.lock")
 """In DVC's scratch folder, which git ignores."""
 
@@ -129,7 +131,8 @@ def _prepared(
             sites[slug], joins[slug] = _written(site, {}, {}), []  # its reports will say why
             accounts.append(f"Site {slug} has too little to read yet: {error}")
             continue
-        old, lists = existing.get(slug, {}), {} if slug in without_stages else suited(record)
+        old = existing.get(slug, {})
+        lists = {} if slug in without_stages else suited(record)
         lists = {name: needs for name, needs in lists.items() if not set(needs) <= set(old)}
         sites[slug] = _written(site, _lasting(inferred, record, site), lists)
         joins[slug] = list(lists)
@@ -198,8 +201,9 @@ def _lasting(inferred: Keys, record: Record, site: Keys) -> Keys:
             left_out += [key for key in own_keys if key != "sign"]
     if sustained_movement(record) < SETTLED_MM:
         left_out += ["sign", "azimuth"]
-    if inferred.get("rain_kind") == "amounts" and record.readings["rain_mm"].nunique() < 12:
-        left_out += ["rain_kind"]  # too little rain yet to tell a counter by
+    as_amounts = inferred.get("rain_kind") == "amounts"
+    if as_amounts and record.readings["rain_mm"].nunique() < FEWEST_RAIN_VALUES:
+        left_out += ["rain_kind"]
     return plain(without(inferred, *left_out))
 
 

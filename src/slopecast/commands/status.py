@@ -59,7 +59,7 @@ def _check(namespace: argparse.Namespace, codes: list[int]) -> None:
     study, as_of = Study.find(), namespace.as_of
     settings = study.settings
     if as_of is not None:
-        Clock(elapsed=True).moment(as_of)
+        Clock(elapsed=True).moment(as_of)  # refuses what is neither a date nor seconds
     # A replay keeps a log of its own, so that it cannot hide or fake a change of the present.
     folder = namespace.output or study.root / FOLDER
     folder = folder if as_of is None else folder / REPLAY_FOLDER

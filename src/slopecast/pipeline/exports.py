@@ -50,9 +50,8 @@ class Pairing:
         carried, previous = file_keys.newest_alone(old), None
         with suppress(SlopecastError):  # then the given keys may be what mends it
             previous = file_keys.read_newest("file", carried, sources)
-            carried = {
-                x: previous.keys[x] for x in SELECTING_KEYS if previous.keys.get(x)
-            } | carried
+            selecting = {x: previous.keys[x] for x in SELECTING_KEYS if previous.keys.get(x)}
+            carried = selecting | carried
         name = series_name(carried)
         if not continues(Path(given["file"]), Path(carried["file"])):
             carried = without(carried, "same_zero")
@@ -161,6 +160,6 @@ class Pairing:
 
 def _restarts_at_zero(joined: pd.DataFrame, seam: int, step: float) -> bool:
     """A counter that starts again from zero is a restart, which cleaning takes out and lists."""
-    return joined.shape[1] == 1 and abs(joined.iat[seam, 0]) < min(
-        step / 50, overlap.LEAST_SHIFT_MM
-    )
+    one_axis = joined.shape[1] == 1
+    near_zero = min(step / 50, overlap.LEAST_SHIFT_MM)
+    return one_axis and abs(joined.iat[seam, 0]) < near_zero

@@ -1,6 +1,6 @@
 """The check that a researcher's function uses only the past.
 
-It is run again on the record as it stood at a few times. What it said up to each must not change.
+It is run again on the record cut off at a few times. What it said up to each must not change.
 """
 
 from collections.abc import Callable, Iterable
@@ -46,7 +46,7 @@ def find_fault(
     """
     for cut in sorted(set(cuts)):
         try:
-            earlier = answers(_as_it_stood(record, cut, drivers_ahead))
+            earlier = answers(_cut_at(record, cut, drivers_ahead))
         except TooShort:
             continue
         except (IndexError, KeyError):
@@ -59,7 +59,7 @@ def find_fault(
     return None
 
 
-def _as_it_stood(record: Record, cut: pd.Timestamp, drivers_ahead: int) -> Record:
+def _cut_at(record: Record, cut: pd.Timestamp, drivers_ahead: int) -> Record:
     readings = record.readings.iloc[: record.time.get_loc(cut) + 1 + drivers_ahead]
     displacement = readings["displacement_mm"].where(readings.index <= cut)
     return replace(record.until(cut), readings=readings.assign(displacement_mm=displacement))

@@ -142,17 +142,14 @@ def _same_export(site: Keys, given: Keys) -> bool:
 
 def _evidence(pairing: Pairing, request: Request, *, named: bool, related: bool) -> Evidence:
     """Weigh the names of the file and of its series, and the readings that it shares."""
-    other_sheet = "sheet" in pairing.given and undated(pairing.given["sheet"]) != undated(
-        pairing.old.get("sheet") or pairing.given["sheet"]
-    )
+    other_sheet = False
+    if "sheet" in pairing.given and pairing.old.get("sheet"):
+        other_sheet = undated(pairing.given["sheet"]) != undated(pairing.old["sheet"])
     same_series = pairing.same_series and not other_sheet
     if named or (same_series and pairing.same_file):
         return Evidence.BY_READINGS
-    if (
-        same_series
-        and (request.update or request.replace)
-        and (related or series_name(pairing.new))
-    ):
+    told_to_update = request.update or request.replace
+    if same_series and told_to_update and (related or series_name(pairing.new)):
         return Evidence.BY_READINGS
     if pairing.same_file:
         return Evidence.NONE

@@ -53,9 +53,8 @@ class Study:
 
     @cached_property
     def _checked(self) -> tuple[dict[str, Any], "Settings"]:
-        from slopecast.pipeline.settings import (
-            Settings,
-        )  # slow, and a stage starts its kernel first
+        # Imported here since it is slow, and a stage starts its kernel first.
+        from slopecast.pipeline.settings import Settings
 
         params = self._read("params.yaml")
         with naming("params.yaml"):

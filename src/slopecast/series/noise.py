@@ -22,20 +22,24 @@ def reading_noise(displacement: pd.Series) -> pd.Series:
 
 
 def scatter(times: np.ndarray, values: np.ndarray, memory: int) -> np.ndarray:
-    """After each reading, the standard deviation of the last `memory`; NaN for the first four.
+    """After each reading, the noise σ of the last `memory` readings; NaN for the first four.
 
     Each is compared with the line through its two neighbours, which cancels steady motion. The
-    median of those misses ignores spikes and steps.
+    median of those residuals ignores spikes and steps.
     """
-    standard_miss = _standard_misses(times, values)
-    padded = pd.Series(np.r_[np.nan, np.nan, standard_miss][: len(values)])
+    residuals = _scaled_residuals(times, values)
+    padded = pd.Series(np.r_[np.nan, np.nan, residuals][: len(values)])
     return MAD_TO_SIGMA * padded.rolling(max(memory, 3), 3).median().to_numpy()
 
 
-def _standard_misses(times: np.ndarray, values: np.ndarray) -> np.ndarray:
+def _scaled_residuals(times: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """|xᵢ - (1 - w) xᵢ₋₁ - w xᵢ₊₁| / √(1 + w² + (1 - w)²), which is |N(0, σ)| for white noise.
+
+    The weight w is the share of the time between its neighbours at which reading i was taken.
+    """
     share = (times[1:-1] - times[:-2]) / (times[2:] - times[:-2])
-    miss = values[1:-1] - values[:-2] - share * (values[2:] - values[:-2])
-    return np.abs(miss) / np.sqrt(1 + share**2 + (1 - share) ** 2)
+    residual = values[1:-1] - values[:-2] - share * (values[2:] - values[:-2])
+    return np.abs(residual) / np.sqrt(1 + share**2 + (1 - share) ** 2)
 
 
 def overall_noise(displacement: pd.Series | np.ndarray) -> float:
@@ -44,7 +48,7 @@ def overall_noise(displacement: pd.Series | np.ndarray) -> float:
     values = values[~np.isnan(values)]
     if len(values) < 5:
         return 0.0
-    sigma = MAD_TO_SIGMA * np.median(_standard_misses(np.arange(len(values)), values))
+    sigma = MAD_TO_SIGMA * np.median(_scaled_residuals(np.arange(len(values)), values))
     return float(np.fmax(sigma, _smallest_steps(values)[-1] / 2))
 
 

@@ -93,7 +93,7 @@ def _kept(old: Keys, root: Path, sources: Sources) -> tuple[Keys, list[str]]:
         as_before = infer(site(keys | {"rain_unit": "mm"}), sources)[0]
         keys |= {} if _same_rain(as_before, record) else {"rain_unit": "mm"}
         inferred["rain_unit"] = "mm"
-    return keys, [*notes, *_corrections(keys, inferred), *_newly_understood(site(keys), sources)]
+    return keys, [*notes, *_corrections(keys, inferred), *_newly_read(site(keys), sources)]
 
 
 def _corrections(keys: Keys, inferred: dict[str, Any]) -> Iterator[str]:
@@ -108,7 +108,7 @@ def _corrections(keys: Keys, inferred: dict[str, Any]) -> Iterator[str]:
         yield f"{header!r} is summed; if it is a running total already, set increments: false"
 
 
-def _newly_understood(site: Site, sources: Sources) -> Iterator[str]:
+def _newly_read(site: Site, sources: Sources) -> Iterator[str]:
     """The files with codes, flags, stamps or zones that format 1 passed over."""
     tables = {part.file: movement_table(part, sources) for part in site.by_file("file")}
     for driver in DRIVERS:

@@ -6,7 +6,11 @@ from slopecast.series.noise import overall_noise
 from slopecast.series.spikes import running_median
 
 DECISIVE_MM = 100.0
+"""So much gradual movement is taken to be sliding, and not a sensor's drift."""
 STEADY_MM = 10.0
+"""So much shows the direction if nearly every step goes that way, whatever the noise."""
+EARLY_READINGS = 50
+"""Jumps are measured against the noise of these, so that later readings cannot change them."""
 
 
 def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | None:
@@ -20,24 +24,26 @@ def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | N
     >>> sliding_direction(falling, np.zeros(32, bool)).real < 0
     True
     """
-    live = position != 0
+    live = position != 0  # a logger writes exactly zero during a dropout
     live[0] = True
     declared = np.diff(np.cumsum(declared)[live]) > 0
     position = position[live].astype(complex)
     smooth = running_median(position.real, 5) + 1j * running_median(position.imag, 5)
     steps, sigma = np.diff(smooth), _noise(position)
     size = np.abs(steps)
-    early_sigma = _noise(position[:50])
+    early_sigma = _noise(position[:EARLY_READINGS])
     to_zero = (np.abs(smooth[1:]) < np.abs(smooth[:-1]) / 2) & (size > 10 * early_sigma)
     steps[declared | to_zero] = 0
     padded = np.r_[np.nan, size, np.nan]
-    sudden = size > 10 * early_sigma + 5 * np.fmax(padded[:-2], padded[2:])
+    larger_neighbour = np.fmax(padded[:-2], padded[2:])
+    sudden = size > 10 * early_sigma + 5 * larger_neighbour
     gradual = np.cumsum(np.where(sudden, 0, steps))
     decisive = np.abs(gradual) > max(DECISIVE_MM, 20 * early_sigma)
     if decisive.any():
         return complex(gradual[decisive.argmax()])
     net = complex(steps.sum())
-    steady = abs(net) > max(0.9 * np.abs(np.diff(position)).sum(), STEADY_MM)  # too few for σ
+    path_length = np.abs(np.diff(position)).sum()
+    steady = abs(net) > max(0.9 * path_length, STEADY_MM)  # for readings too few to give σ
     return net if abs(net) > 5 * sigma or steady else None
 
 

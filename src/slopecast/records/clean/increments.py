@@ -36,7 +36,7 @@ def are_increments(sensor: pd.DataFrame, export: Export) -> bool:
     else:
         says_nothing = wording == "nothing" and not export.stated.get(key)
         enough = len(early) >= FEWEST_TO_DOUBT
-        if not (enough and (_comes_in_bursts(early) or (says_nothing and _is_steady(early)))):
+        if not (enough and (_is_episodic(early) or (says_nothing and _is_steady(early)))):
             return False
         doubt = "looks like movement per interval, not a running total"
     raise SlopecastError(
@@ -49,13 +49,13 @@ def _looks_like_a_total(values: np.ndarray) -> bool:
     return len(values) >= FEWEST_TO_CONTRADICT and np.diff(values).std() < 0.35 * values.std()
 
 
-def _comes_in_bursts(values: np.ndarray) -> bool:
+def _is_episodic(values: np.ndarray) -> bool:
     """Large values on one side of zero that keep falling back to it."""
     low, median, high, highest = np.quantile(values, [0.05, 0.5, 0.9, 0.95])
-    bursts = values.mean() > 1.3 * median and high > 10
+    skewed = values.mean() > 1.3 * median and high > 10
     one_sided = low > -0.1 * highest
     falls_back = np.abs(np.diff(values)).sum() > values.sum() / 2
-    return bool(bursts and one_sided and falls_back)
+    return bool(skewed and one_sided and falls_back)
 
 
 def _is_steady(values: np.ndarray) -> bool:

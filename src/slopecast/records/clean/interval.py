@@ -15,7 +15,7 @@ FIRST_STEPS = 200
 SECOND = pd.Timedelta(seconds=1)
 _UNITS = {"month": MONTH, "day": DAY, "hour": DAY / 24, "minute": DAY / 1440, "second": SECOND}
 _LONG_UNITS = {"week": 7 * DAY, "month": MONTH, "MS": MONTH, "year": 12 * MONTH}
-_USUAL = pd.TimedeltaIndex(
+_ROUND_INTERVALS = pd.TimedeltaIndex(
     [SECOND * n for n in (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30)]
     + [_UNITS["minute"] * n for n in (1, 2, 5, 10, 15, 20, 30)]
     + [_UNITS["hour"] * n for n in (1, 2, 3, 4, 6, 8, 12)]
@@ -72,7 +72,7 @@ def regular_interval(times: pd.DatetimeIndex) -> pd.Timedelta | None:
     if not len(steps):
         return None
     if steps.min() >= 28 * DAY:
-        return _nearest_usual(pd.Timedelta(np.sort(steps)[(len(steps) - 1) // 4]))
+        return _nearest_round(pd.Timedelta(np.sort(steps)[(len(steps) - 1) // 4]))
     sizes, counts = np.unique(steps, return_counts=True)
     common = sizes[counts >= max(len(steps) / 10, min(counts.max(), 3))]
     if not len(common):
@@ -83,11 +83,11 @@ def regular_interval(times: pd.DatetimeIndex) -> pd.Timedelta | None:
 
 
 def infer_interval(times: pd.DatetimeIndex) -> pd.Timedelta:
-    """The regular interval, or the usual one nearest to the median step; for one time, a day."""
+    """The regular interval, or the round one nearest to the median step; for one time, a day."""
     if regular := regular_interval(times):
         return regular
     steps = _first_steps(times)
-    return _nearest_usual(pd.Timedelta(np.median(steps))) if len(steps) else DAY
+    return _nearest_round(pd.Timedelta(np.median(steps))) if len(steps) else DAY
 
 
 def _first_steps(times: pd.DatetimeIndex) -> np.ndarray:
@@ -98,8 +98,8 @@ def _first_steps(times: pd.DatetimeIndex) -> np.ndarray:
     return steps
 
 
-def _nearest_usual(step: pd.Timedelta) -> pd.Timedelta:
-    return _USUAL[np.abs(np.log(_USUAL / step)).argmin()]
+def _nearest_round(step: pd.Timedelta) -> pd.Timedelta:
+    return _ROUND_INTERVALS[np.abs(np.log(_ROUND_INTERVALS / step)).argmin()]
 
 
 def after(times: pd.DatetimeIndex, interval: pd.Timedelta) -> pd.DatetimeIndex:

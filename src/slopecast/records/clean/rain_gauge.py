@@ -17,6 +17,7 @@ from slopecast.records.site import setting
 from slopecast.series.calendar import DAY, MONTH
 
 DIP_MM = 2.0
+"""A counter that falls by less has not restarted: a weighing gauge loses that to evaporation."""
 LARGEST_TIP_MM = 1.0
 """Buckets hold 0.1, 0.2, 0.254, 0.5 or 1 mm."""
 MOST_IN_A_DAY_MM = 2000.0
@@ -116,7 +117,11 @@ def check_blanks(rain: pd.Series, export: Export) -> None:
 
 
 def rain_kind(rain: pd.Series, export: Export) -> str:
-    """Amounts fall about as often as they rise. A counter seldom falls, and rests above zero."""
+    """Amounts fall about as often as they rise. A counter seldom falls, and rests above zero.
+
+    `falls` is the share of the first changes that go down. It is about a half for amounts, and
+    15% or less for a counter; in between, the reader asks.
+    """
     if export.rain_per:
         return "amounts"
     if is_tip_log(rain):
@@ -126,10 +131,10 @@ def rain_kind(rain: pd.Series, export: Export) -> str:
     falls = (changes < 0).mean() if len(changes) else 0
     early = steps.loc[: changes.index.max()] if len(changes) else steps
     rests = (early[rain > 0] == 0).mean() > 0.4
-    halved = (changes > -DIP_MM) | (rain[changes.index] < -changes)
+    dips_or_restarts = (changes > -DIP_MM) | (rain[changes.index] < -changes)
     if export.wording["rain_column"] == "total" and (falls <= 0.15 or (rests and falls < 0.4)):
         return "counter"
-    if falls <= 0.15 and halved.mean() > 0.95 and len(changes) >= (4 if rests else 12):
+    if falls <= 0.15 and dips_or_restarts.mean() > 0.95 and len(changes) >= (4 if rests else 12):
         return "counter"
     if falls < 0.33 and len(changes) >= 30:
         raise SlopecastError(

@@ -22,6 +22,7 @@ FAR = 4
 """A fall that does not end near zero must be this many times as large."""
 SOON = np.timedelta64(45, "D")
 SOON_READINGS = 1000
+"""Within both this time and this many readings, a jump may be the return of an earlier one."""
 RECOVERY_READINGS = 8
 """A wrong fix may take this many jumps to come back. A longer run of jumps is the slope's."""
 
@@ -56,8 +57,8 @@ def _least_jump(known: pd.Series) -> np.ndarray:
     backward = pd.Series(backward).rolling(200, min_periods=10).quantile(0.85).to_numpy()
     moved = np.abs(steps) > 1e-6
     means = pd.Series(np.abs(steps[moved])).rolling(50, min_periods=1).mean().to_numpy()
-    usual = np.r_[np.nan, means][np.cumsum(moved)]
-    least = np.maximum(5 * backward, np.fmin(8 * usual, LEAST_MM))
+    mean_step = np.r_[np.nan, means][np.cumsum(moved)]
+    least = np.maximum(5 * backward, np.fmin(8 * mean_step, LEAST_MM))
     return np.nan_to_num(np.r_[np.nan, least[:-1]], nan=LEAST_AT_FIRST_MM)
 
 
@@ -73,13 +74,29 @@ class _Restart:
 
 
 class _Walk:
-    """Goes through the jumps in time order."""
+    """Goes through the jumps in time order.
+
+    Attributes
+    ----------
+    least
+        For each reading, the detection threshold: a smaller step is no jump.
+    shifts, withheld
+        The result: the mm to add from each reading on, and the readings to leave missing.
+    judged
+        The last reading that has been decided on.
+    began
+        The reading with which the counter last started.
+    open
+        The latest restart, which a later jump may still show to have been a dropout.
+    retreating
+        Whether the readings are in a run of falls, which is movement and no restart.
+    """
 
     def __init__(self, known: pd.Series) -> None:
         self.times, self.least = known.index.to_numpy(), _least_jump(known)
-        self.level = known.to_numpy(copy=True)  # with the jumps judged so far smoothed away
+        self.position = known.to_numpy(copy=True)  # with the jumps judged so far smoothed away
         self.shifts, self.withheld = np.zeros(len(known)), np.zeros(len(known), bool)
-        self.judged, self.began = 0, self.level[0]
+        self.judged, self.began = 0, self.position[0]
         self.open: _Restart | None = None
         self.retreating = False
 
@@ -87,7 +104,7 @@ class _Walk:
         """Decide what the step up to reading `jump` is."""
         if jump <= self.judged:
             return
-        falling = np.diff(self.level[max(jump - 2, 0) : jump + 1]) < 0
+        falling = np.diff(self.position[max(jump - 2, 0) : jump + 1]) < 0
         self.retreating = self.retreating and bool(falling.all())
         if self.retreating:
             return
@@ -100,35 +117,39 @@ class _Walk:
 
     def _take_back(self, restart: _Restart, at: int) -> None:
         self.shifts[at] = -restart.size
-        self.level[restart.at : at] += restart.size
+        self.position[restart.at : at] += restart.size
         self.open = None
 
     def _may_be_recovering(self, restart: _Restart, jump: int) -> bool:
         """Whether this is a forward jump, soon after a fall that may have been a wrong fix."""
-        forward = self.level[jump] - self.level[jump - 1] > self.least[jump] + 3 * restart.pace
+        forward = (
+            self.position[jump] - self.position[jump - 1] > self.least[jump] + 3 * restart.pace
+        )
         return forward and restart.size > 0 and not restart.to_zero and self._soon(restart, jump)
 
     def _follow_recovery(self, restart: _Restart, jump: int) -> None:
         """Withhold forward jumps until they stop on the old course or short of it, or pass it."""
-        level = self.level
+        position = self.position
 
         def beyond_old_course(n: int) -> float:
             """Zero within the noise of where the slope would be, had the fall been no restart."""
-            regained = level[n] - level[restart.at] - restart.size
+            regained = position[n] - position[restart.at] - restart.size
             slack = self.least[jump] + restart.size / 20
             crept = restart.pace * (n - restart.at) * 2
             return regained - np.clip(regained, -slack, slack + crept)
 
         end = jump
-        while end < len(level) and end < jump + RECOVERY_READINGS and beyond_old_course(end) <= 0:
-            if abs(level[end] - level[end - 1]) <= self.least[jump] / 2 + 3 * restart.pace:
+        while (
+            end < len(position) and end < jump + RECOVERY_READINGS and beyond_old_course(end) <= 0
+        ):
+            if abs(position[end] - position[end - 1]) <= self.least[jump] / 2 + 3 * restart.pace:
                 break
             end += 1
         self.withheld[jump:end], self.judged = True, end
-        if end < len(level) and beyond_old_course(end) == 0:
+        if end < len(position) and beyond_old_course(end) == 0:
             self._take_back(restart, end)
-            level[jump:end] = level[end]
-        elif end < len(level) and beyond_old_course(end) > 0:
+            position[jump:end] = position[end]
+        elif end < len(position) and beyond_old_course(end) > 0:
             self.open = None
 
     def _soon(self, restart: _Restart, jump: int) -> bool:
@@ -137,7 +158,11 @@ class _Walk:
 
     def _falls_away(self, jump: int) -> bool:
         """Beyond each of the last three readings, so that the end of a spike is no fall."""
-        new, recent, least = self.level[jump], self.level[max(jump - 3, 0) : jump], self.least[jump]
+        new, recent, least = (
+            self.position[jump],
+            self.position[max(jump - 3, 0) : jump],
+            self.least[jump],
+        )
         if new > recent[-1]:  # forward, so only a landing right on zero is suspect
             rezeroed = abs(self.began) < least / 3 or abs(new) < 0.02 * abs(recent[-1])
             return rezeroed and abs(new) < least / 3 and new - recent.max() > least
@@ -147,15 +172,15 @@ class _Walk:
     def _undoes(self, jump: int) -> bool:
         """Whether the jump takes back a recent one, in whole or in part."""
         first = max(int(np.searchsorted(self.times, self.times[jump] - SOON)), jump - SOON_READINGS)
-        steps = np.diff(self.level[first : jump + 1])
+        steps = np.diff(self.position[first : jump + 1])
         if len(steps) < 2:
             return False
         if (np.abs(steps[:-1] + steps[-1]) < abs(steps[-1]) / 5).any():
             return True
         # A wrong fix forward is a few jumps, and its way back never passes where they began.
         jumps = steps[np.abs(steps) > self.least[jump]]
-        to_zero = abs(self.level[jump]) < abs(self.level[jump - 1]) / 3
-        zero_was_near = abs(self.level[first]) < self.least[jump]
+        to_zero = abs(self.position[jump]) < abs(self.position[jump - 1]) / 3
+        zero_was_near = abs(self.position[first]) < self.least[jump]
         few = 0 < (jumps > 0).sum() <= RECOVERY_READINGS / 2 and steps[-1] < 0
         return (
             few
@@ -164,45 +189,54 @@ class _Walk:
         )
 
     def _follow(self, jump: int) -> None:
-        """Withhold readings until they are back, or have settled at a new level."""
-        level, before = self.level, self.level[jump - 1]
-        steps = np.abs(np.diff(level[max(jump - 11, 0) : jump]))
-        pace, lively = (steps.mean(), (steps > 0).mean() > 0.7) if len(steps) else (0.0, False)
-        size, wobble = before - level[jump], self.least[jump] + 3 * pace
+        """Withhold readings until they are back, or have settled at a new position."""
+        position, before = self.position, self.position[jump - 1]
+        steps = np.abs(np.diff(position[max(jump - 11, 0) : jump]))
+        pace = steps.mean() if len(steps) else 0.0
+        seldom_repeats = len(steps) > 0 and (steps > 0).mean() > 0.7  # so a repeat is a dead sensor
+        size = before - position[jump]
+        tolerance = self.least[jump] + 3 * pace  # the most that noise and sliding add in one step
 
         def on_course(n: int) -> bool:
-            slides_on = size < 0 and level[n] - level[jump] > wobble - self.least[jump] / 2
-            return slides_on or (level[n] - level[jump]) / size > 0.75
+            """Whether three quarters of the jump are undone, or a forward jump slides on."""
+            slides_on = size < 0 and position[n] - position[jump] > tolerance - self.least[jump] / 2
+            return slides_on or (position[n] - position[jump]) / size > 0.75
 
         def unsettled(n: int) -> bool:
-            frozen = lively and level[n] == level[jump]
-            return frozen or (n < jump + 3 and abs(level[n] - level[n - 1]) > wobble)
+            """Whether the sensor is stuck on one value, or still jumping about."""
+            frozen = seldom_repeats and position[n] == position[jump]
+            return frozen or (n < jump + 3 and abs(position[n] - position[n - 1]) > tolerance)
 
         end = jump + 1
-        while end < len(level) and not on_course(end) and unsettled(end):
+        while end < len(position) and not on_course(end) and unsettled(end):
             end += 1
         self.withheld[jump:end], self.judged = True, end
-        if end == len(level):
+        if end == len(position):
             return
-        self.retreating = size > 0 and (np.diff(level[jump - 1 : end + 1]) < -wobble / 2).all()
+        self.retreating = (
+            size > 0 and (np.diff(position[jump - 1 : end + 1]) < -tolerance / 2).all()
+        )
         if self.retreating:  # fall after fall is the ground going the other way, not a restart
             return
         if not on_course(end):
-            self.shifts[end] = before - level[end - 1]
-            to_zero = abs(level[end - 1]) < abs(before) / 3
-            self.open, self.began = _Restart(jump, self.shifts[end], pace, to_zero), level[end - 1]
-        level[jump:end] = level[end]
+            self.shifts[end] = before - position[end - 1]
+            to_zero = abs(position[end - 1]) < abs(before) / 3
+            self.open, self.began = (
+                _Restart(jump, self.shifts[end], pace, to_zero),
+                position[end - 1],
+            )
+        position[jump:end] = position[end]
 
     def _returns(self, restart: _Restart, jump: int) -> bool:
         """Whether the jump gives back what the restart took: then that was a dropout."""
-        level, least, lost = self.level, self.least[jump], abs(restart.size)
-        given = (level[jump] - level[jump - 1]) * np.sign(restart.size)
+        position, least, lost = self.position, self.least[jump], abs(restart.size)
+        given = (position[jump] - position[jump - 1]) * np.sign(restart.size)
         if given < max(0.9 * lost - least / 2, lost / 2):
             return False
-        if abs(level[jump - 1] - level[jump - 2]) > least + 3 * restart.pace:
+        if abs(position[jump - 1] - position[jump - 2]) > least + 3 * restart.pace:
             return False  # a slope that is speeding up
         waited, large = jump - restart.at, lost > FAR * least
-        frozen = np.ptp(level[restart.at : jump]) == 0
+        frozen = np.ptp(position[restart.at : jump]) == 0
         if frozen or self._soon(restart, jump):
             return (frozen and large) or given < 1.25 * lost + least / 2 + 2 * restart.pace * waited
         return large and abs(given - lost) < 0.02 * lost + least / 2

@@ -17,7 +17,9 @@ from slopecast.records.repairs import Repairs
 from slopecast.records.site import DRIVERS, MOVEMENT_KEYS, Site, setting
 
 MOST_UNDATED = 0.05
+"""If a larger share of the rows has numbers but no time, the times were misread."""
 MOST_CONFLICTS = 0.25
+"""If a larger share of the times has differing readings, the rows mix stations or lack a clock."""
 
 
 def dated_exports(
@@ -181,9 +183,8 @@ def _one_row_a_time(values: pd.DataFrame, repairs: Repairs) -> pd.DataFrame:
     repairs.note(values.index[values.index.duplicated()], "time", "duplicate")
     differing = values.iloc[:, 0].groupby(level=0).nunique() > 1
     if differing.sum() > max(2, MOST_CONFLICTS * len(differing)):
-        driver = (
-            "" if values.columns[0] in MOVEMENT_KEYS else values.columns[0].replace("column", "")
-        )
+        key = values.columns[0]
+        driver = "" if key in MOVEMENT_KEYS else key.removesuffix("column")
         stations = "" if driver else f"the stations with {setting('station_column')} or "
         raise SlopecastError(
             f"{differing.sum():,} times, from {differing.idxmax()}, each have several readings; "

@@ -179,9 +179,8 @@ def _counted(table: Table, column: str, site: _Keys) -> Stamps:
         if numbers.dropna().between(1950, 2100).all():
             return Stamps(years_and_months(numbers, table.cells[column]))
         unit = "s"
-        if not {"time", "displacement mm"} <= set(
-            map(vocabulary.words, table.cells)
-        ):  # a clean CSV
+        is_clean_csv = {"time", "displacement mm"} <= set(map(vocabulary.words, table.cells))
+        if not is_clean_csv:
             raise SlopecastError(
                 f"{column!r} holds numbers, not dates; if they are elapsed time, "
                 f"say s, min, h or d with {setting('time_unit')}"
