@@ -1,6 +1,5 @@
 """Writing down what the reader of format 1 assumed, where today's would ask or read otherwise."""
 
-import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ from ruamel.yaml import YAML
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
 from slopecast.pipeline.file_keys import Keys, with_paths, without
-from slopecast.pipeline.params_file import round_trip_yaml, set_keys
+from slopecast.pipeline.params_file import round_trip_yaml, set_keys, yaml_text
 from slopecast.pipeline.template import study_format
 from slopecast.reading import infer
 from slopecast.records.io import vocabulary
@@ -60,9 +59,7 @@ def keep_readings(root: Path) -> Iterator[str]:
             set_keys(params["sites"][slug], keys)
             changed = True
     if changed:
-        text = io.StringIO()
-        yaml.dump(params, text)
-        write_whole(path, text.getvalue())
+        write_whole(path, yaml_text(yaml, params))
 
 
 def _kept(old: Keys, root: Path, sources: Sources) -> tuple[Keys, list[str]]:
@@ -96,7 +93,7 @@ def _kept(old: Keys, root: Path, sources: Sources) -> tuple[Keys, list[str]]:
         as_before = infer(site(keys | {"rain_unit": "mm"}), sources)[0]
         keys |= {} if _same_rain(as_before, record) else {"rain_unit": "mm"}
         inferred["rain_unit"] = "mm"
-    return keys, [*notes, *_corrections(keys, inferred), *_newly_understood(site(keys), sources)]
+    return keys, [*notes, *_corrections(keys, inferred), *_newly_read(site(keys), sources)]
 
 
 def _corrections(keys: Keys, inferred: dict[str, Any]) -> Iterator[str]:
@@ -111,7 +108,7 @@ def _corrections(keys: Keys, inferred: dict[str, Any]) -> Iterator[str]:
         yield f"{header!r} is summed; if it is a running total already, set increments: false"
 
 
-def _newly_understood(site: Site, sources: Sources) -> Iterator[str]:
+def _newly_read(site: Site, sources: Sources) -> Iterator[str]:
     """The files with codes, flags, stamps or zones that format 1 passed over."""
     tables = {part.file: movement_table(part, sources) for part in site.by_file("file")}
     for driver in DRIVERS:
