@@ -8,7 +8,7 @@ from slopecast.warning.paper.training import TrainingSet, block_folds, train
 
 INPUTS = np.random.default_rng(0).normal(size=(480, 12))
 TRAINING_SET = TrainingSet(
-    INPUTS, np.digitize(INPUTS[:, 4:8].sum(axis=1), [-1, 1]), block_folds(480, 2), 3
+    INPUTS, np.digitize(INPUTS[:, 4:8].sum(axis=1), [-1, 1]), block_folds(np.zeros(480), 2), 3
 )
 
 
@@ -45,3 +45,18 @@ def test_the_search_picks_the_best_validated_draw(drop_early, validated, one_pro
     assert best == random_draws("mlp", 3, 0)[table["accuracy"].idxmax()]
     if drop_early:
         assert table["accuracy"].idxmax() == table["trial_accuracy"].idxmax()
+
+
+def test_every_fold_holds_every_state_in_stretches():
+    states = np.repeat([0, 1, 2, 0], [1000, 40, 5, 2000])  # one brief slide in a long rest
+    folds = block_folds(states, 5)
+    for fold in range(5):
+        assert np.bincount(states[folds == fold]).tolist() == [600, 8, 1]
+    assert np.count_nonzero(np.diff(folds)) < 45
+
+
+def test_a_state_with_fewer_windows_than_folds_is_still_learned():
+    states = np.repeat([0, 1, 2], [100, 2, 1])
+    validates = block_folds(states, 5) == 0
+    assert set(states[~validates]) == {0, 1, 2}
+    assert set(states[validates]) == {0, 1}

@@ -52,7 +52,7 @@ def dataset(record: Record, states: States, protocol: str, settings: Classificat
         fold = np.random.default_rng(settings.seed).permutation(len(training)) % folds
     else:
         training, test = time_split(windows)
-        fold = block_folds(len(training), folds)
+        fold = block_folds(states.state[training].to_numpy(), folds)
     inputs = network_inputs(record, windows, settings)
     grades = screening(
         windows.motion.loc[training, "velocity_mm_per_day"],

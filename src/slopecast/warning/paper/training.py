@@ -11,7 +11,11 @@ from slopecast.warning.paper.settings import Architecture, Classification, Netwo
 if TYPE_CHECKING:
     from slopecast.neural import Trainer
 
-BLOCKS_PER_FOLD = 6
+MOST_STRETCHES = 6
+"""Of one state in one fold: enough to sample several seasons."""
+SHORTEST_STRETCH = 24
+"""The windows that overlap one of the paper's on each side. Shorter stretches would share most of
+their readings with other folds, so only a rare state gets them."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +28,25 @@ class TrainingSet:
     state_count: int
 
 
-def block_folds(count: int, folds: int) -> np.ndarray:
-    """Deal stretches of consecutive windows to the folds in turn, so that few overlap."""
-    return np.arange(count) * min(folds * BLOCKS_PER_FOLD, count) // count % folds
+def block_folds(states: np.ndarray, folds: int) -> np.ndarray:
+    """The fold of each window, from the windows' states in time order.
+
+    Each state is dealt to the folds in stretches, so that few windows overlap another fold's, and
+    every fold holds every state that has enough windows. A fold of rest alone would give full marks
+    to a network that has learned nothing.
+
+    >>> block_folds(np.array([0, 0, 0, 0, 1, 1]), 2).tolist()
+    [0, 0, 1, 1, 0, 1]
+    """
+    fold = np.full(len(states), folds - 1)
+    for state, count in zip(*np.unique(states, return_counts=True), strict=True):
+        if count == 1:
+            continue  # fold 0 validates, and a state's only window is needed for training
+        per_fold = np.clip(count // (folds * SHORTEST_STRETCH), 1, MOST_STRETCHES)
+        stretches = min(folds * per_fold, count)
+        stretch = np.arange(count) * stretches // count
+        fold[states == state] = stretch % folds
+    return fold
 
 
 @lru_cache(maxsize=4)
