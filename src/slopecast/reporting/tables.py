@@ -6,9 +6,9 @@ from numbers import Integral, Real
 import pandas as pd
 
 from slopecast.reporting.text import literal
+from slopecast.series import words
 from slopecast.series.repeats import LEAST, MOST
 from slopecast.series.rounding import rounded
-from slopecast.series.words import in_speed_unit
 
 MISSING = "–"
 UNITS = {
@@ -56,12 +56,18 @@ def speed(mm_per_day: float) -> str:
     """A speed with a unit of time that suits its size.
 
     >>> speed(4.4), speed(33_436_800), speed(float("nan"))
-    ('4.40 mm/day', '387 mm/s', '–')
+    ('4.4 mm/day', '387 mm/s', '–')
     """
-    if pd.isna(mm_per_day):
-        return MISSING
-    value, unit = in_speed_unit(mm_per_day)
-    return f"{number(value)} {unit}"
+    return MISSING if pd.isna(mm_per_day) else words.speed(mm_per_day)
+
+
+def size(value: float | None) -> str:
+    """A movement or a speed, no more precisely than a sensor gives it. Scores take `number`.
+
+    >>> size(-0.3), size(245.4), size(None)
+    ('-0.3', '245', '–')
+    """
+    return MISSING if value is None or pd.isna(value) else words.number(value)
 
 
 def heading(column: str) -> str:
@@ -71,9 +77,9 @@ def heading(column: str) -> str:
     ('Smoothing RMSE (mm)', 'Velocity (mm/day)')
     """
     unit = next((unit for unit in UNITS if column.endswith(f"_{unit}")), None)
-    words = " ".join(WORDS.get(word, word) for word in column.removesuffix(f"_{unit}").split("_"))
-    words = words[0].upper() + words[1:] if len(words) > 1 and "-" not in words else words
-    return f"{words} ({UNITS[unit]})" if unit else words
+    text = " ".join(WORDS.get(word, word) for word in column.removesuffix(f"_{unit}").split("_"))
+    text = text[0].upper() + text[1:] if len(text) > 1 and "-" not in text else text
+    return f"{text} ({UNITS[unit]})" if unit else text
 
 
 def for_readers(table: pd.DataFrame) -> tuple[pd.DataFrame, list[bool]]:
@@ -85,7 +91,7 @@ def for_readers(table: pd.DataFrame) -> tuple[pd.DataFrame, list[bool]]:
         if name + LEAST in table:
             columns[name] = list(map(ranged, values, table[name + LEAST], table[name + MOST]))
         else:
-            columns[name] = list(map(_cell, values))
+            columns[name] = list(map(cell, values))
         numeric.append(pd.api.types.is_numeric_dtype(values))
     return pd.DataFrame(columns), numeric
 
@@ -118,7 +124,8 @@ def flat(table: pd.DataFrame) -> pd.DataFrame:
     return (table.reset_index() if any(table.index.names) else table).rename(columns=str)
 
 
-def _cell(value: object) -> str:
+def cell(value: object) -> str:
+    """Any value of a table as text."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Real) or pd.isna(value):

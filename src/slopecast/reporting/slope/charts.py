@@ -11,7 +11,7 @@ from slopecast.forecasting.paper.triggers import level_threshold, movement, rain
 from slopecast.records.record import Record
 from slopecast.reporting.colours import BLUE, GREEN, GREY, INK, LEVEL_COLOURS, PINK, RED, SKY
 from slopecast.reporting.slope.chart import Chart, extent
-from slopecast.reporting.tables import number
+from slopecast.reporting.tables import size
 from slopecast.reporting.text import duration
 from slopecast.series.calendar import DAY
 from slopecast.series.spells import spells
@@ -137,9 +137,9 @@ def forecast_chart(label: str, record: Record, expected: pd.DataFrame) -> Chart:
     ahead = expected.set_index("time")[["forecast_mm", "lower_mm", "upper_mm"]] - read.iloc[-1]
     middle, lower, upper = (pd.concat([past.iloc[-1:], ahead[name]]) for name in ahead)
     caption = (
-        f"{label} is expected to move {number(middle.iloc[-1])} mm in "
-        f"{duration(len(expected) * record.interval)} (90% interval: {number(lower.iloc[-1])} to "
-        f"{number(upper.iloc[-1])} mm). A forecast foresees neither an onset nor a failure."
+        f"{label} is expected to move {size(middle.iloc[-1])} mm in "
+        f"{duration(len(expected) * record.interval)} (90% interval: {size(lower.iloc[-1])} to "
+        f"{size(upper.iloc[-1])} mm). A forecast foresees neither an onset nor a failure."
     )
     title, scale = "Forecast (mm from the last reading)", extent(past, lower, upper)
     chart = Chart(title, caption, past.index[0], ahead.index[-1], *scale, record.elapsed)

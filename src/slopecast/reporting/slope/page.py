@@ -18,7 +18,7 @@ from slopecast.reporting.outlook.status import CAUTION, details
 from slopecast.reporting.slope import charts, words
 from slopecast.reporting.slope.chart import Chart
 from slopecast.reporting.slope.terminal import stations_table
-from slopecast.reporting.tables import flat, heading, number
+from slopecast.reporting.tables import cell, flat, heading, size
 from slopecast.warning.action_plan import PlanState
 from slopecast.warning.slope import Slope, Station, station_of
 from slopecast.warning.status import Status
@@ -98,13 +98,11 @@ def render(template: str, **values: Any) -> str:
 
 def as_text(table: pd.DataFrame) -> pd.DataFrame:
     """A table with headings and numbers for readers."""
-
-    def cell(value: object) -> str:
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return number(value) if isinstance(value, int | float) or pd.isna(value) else str(value)  # type: ignore[arg-type]
-
-    return flat(table).rename(columns=heading).astype(object).map(cell)
+    columns = {}
+    for name, values in flat(table).items():
+        measured = name.endswith(("_mm", "_mm_per_day")) and "rmse" not in name
+        columns[heading(name)] = [size(value) if measured else cell(value) for value in values]
+    return pd.DataFrame(columns)
 
 
 @cache

@@ -4,7 +4,7 @@ import pandas as pd
 
 from slopecast.reporting.slope import charts
 from slopecast.reporting.slope.page import as_text, drawn_stations, render
-from slopecast.reporting.tables import number
+from slopecast.reporting.tables import size
 from slopecast.reporting.text import counted
 from slopecast.warning.period import PeriodSummary
 from slopecast.warning.slope import Slope
@@ -46,7 +46,7 @@ def _facts(summary: PeriodSummary) -> list[str]:
     furthest = table.loc[table["movement_mm"].idxmax()]
     facts = [
         f"{furthest['station']} moved {'furthest, ' * (len(table) > 1)}"
-        f"{number(furthest['movement_mm'])} mm.",
+        f"{size(furthest['movement_mm'])} mm.",
         f"slopecast gave {counted((kinds == 'alarm').sum(), 'alarm')}, and a rule of an action "
         f"plan was exceeded {counted((kinds == 'exceedance').sum(), 'time')}.",
     ]

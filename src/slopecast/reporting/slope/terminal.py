@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from slopecast.reporting.slope import words
-from slopecast.reporting.tables import MISSING, number
+from slopecast.reporting.tables import MISSING, size
 from slopecast.reporting.text import duration
 from slopecast.warning.slope import Slope, Station
 
@@ -21,7 +21,7 @@ def stations_table(stations: Sequence[Station]) -> pd.DataFrame:
             "Level": station.level,
             "Condition": station.condition,
             "Trend": status.trend if status else None,
-            "mm/day": None if speed is None else number(speed),
+            "mm/day": size(speed),
             "Age of data": duration(status.age) if status else None,
             "Last level": station.last_level,
         }

@@ -1,12 +1,13 @@
 """A slope's state in sentences."""
 
+import numpy as np
 import pandas as pd
 
 from slopecast.records.record import Record
 from slopecast.reporting.outlook.status import meaning
-from slopecast.reporting.tables import number
+from slopecast.reporting.tables import size
 from slopecast.reporting.text import counted
-from slopecast.warning.action_plan import Check, PlanState
+from slopecast.warning.action_plan import ROUNDING, Check, PlanState
 from slopecast.warning.default.limits import MEANINGS
 from slopecast.warning.slope import Slope, Station
 
@@ -88,8 +89,22 @@ def plan_name(state: PlanState) -> str:
 
 def check_words(check: Check) -> str:
     """A rule's state with the value that it rests on."""
-    value = "" if check.value is None else f" ({number(check.value)})"
+    value = "" if check.value is None else f" ({size_beside(check.value, check.rule.limit)})"
     return STATES[check.met] + value
+
+
+def size_beside(value: float, limit: float) -> str:
+    """A size, with any further decimals that it takes to show on which side of a limit it lies.
+
+    >>> size_beside(0.1, 12), size_beside(151.6, 152), size_beside(11.96, 12), size_beside(12, 12)
+    ('0.1', '151.6', '11.96', '12')
+    """
+    candidates = [size(value), *(f"{value:,.{decimals}f}" for decimals in (1, 2, 3))]
+    side = np.sign(round(value - limit, ROUNDING))
+    for text in candidates:
+        if np.sign(float(text.replace(",", "")) - limit) == side:
+            return text
+    return candidates[-1]
 
 
 def stamp(record: Record, time: pd.Timestamp) -> str:
