@@ -76,3 +76,11 @@ def test_every_figure_draws_with_much_or_little_to_show(values, freq):
     ):
         figure.savefig(BytesIO())
         assert figure.axes[0].get_ylabel() or figure.axes[0].get_xlabel()
+
+
+def test_a_method_without_a_level_is_not_drawn_as_free_of_false_alarms():
+    slope = record(np.zeros(50), "D")
+    levels = {"calm": 0.0, "mute": np.nan}
+    warnings = {name: pd.DataFrame({"level": level}, slope.time) for name, level in levels.items()}
+    false_alarms = trade_off_figure(slope, event_scores(slope, warnings)).axes[1]
+    assert [text.get_text() for text in false_alarms.texts] == ["0", "–"]

@@ -21,3 +21,16 @@ def test_sizes_have_no_false_precision_and_scores_keep_theirs():
 def test_a_value_is_not_rounded_onto_its_rules_limit():
     assert size_beside(151.6, 152) == "151.6"
     assert size_beside(0.1 + 0.2, 0.3) == "0.3"
+
+
+def test_a_search_that_could_not_run_is_not_said_to_have_found_nothing():
+    rain, water_level = driver_charts(SHORT, TIME[0], TIME[-1], Triggers())
+    assert "too few" in rain.caption
+    assert "too few" in water_level.caption
+
+
+def test_a_period_without_a_plan_claims_no_clean_record_under_one():
+    slope = Slope("hill", "Hill", (station_of("a", present_status(SHORT, as_of=TIME[-1]), ()),))
+    page = period_page(slope, period_summary(slope, TIME[0], TIME[-1]))
+    assert "No action plan is set." in page
+    assert "exceeded 0 times" not in page

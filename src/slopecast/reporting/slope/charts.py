@@ -102,7 +102,9 @@ def driver_charts(
         if record.interval < DAY <= (last - first) / 7:
             rain, every = rain.resample("D").sum(min_count=1), max(every, DAY)
         antecedent, caption = None, "No span of rain was found to drive this slope."
-        if span and span.found:
+        if span is None:
+            caption = "There are too few daily readings to search for a response to rain."
+        elif span.found:
             antecedent = rain.rolling(span.best * DAY).sum().where(rain.notna())
             caption = f"Velocity here has followed the rain of the last {span.best:.0f} days."
         shown = [x.loc[first:last] for x in (rain, antecedent) if x is not None]
@@ -119,8 +121,10 @@ def driver_charts(
         if threshold and threshold.found:
             marked = [threshold.best]
             caption = f"The slope has moved faster {threshold.side} {threshold.best:.1f} m."
-        elif settings:
+        elif threshold:
             caption = "No threshold of water level was found for this slope."
+        elif settings:
+            caption = "There are too few readings to search for a threshold of water level."
         scale = extent(level.loc[first:last], *marked, least_height=0.2)
         chart = Chart("Water level (m)", caption, *frame, *scale, record.elapsed)
         chart.line(level, GREEN)

@@ -26,7 +26,7 @@ def period_page(slope: Slope, summary: PeriodSummary) -> str:
         "period.html",
         title=slope.label,
         headline=f"Monitoring report, {summary.first:%Y-%m-%d} to {summary.last:%Y-%m-%d}",
-        facts=_facts(summary),
+        facts=_facts(summary, has_plan=any(station.plan for station in slope.members)),
         stations=as_text(summary.stations.filter(regex="^(?!days_)")),
         at_levels=as_text(at_levels),
         events=as_text(events),
@@ -38,17 +38,20 @@ def _times(times: pd.Series) -> pd.Series:
     return times.map(lambda time: f"{time:%Y-%m-%d %H:%M}".removesuffix(" 00:00"))
 
 
-def _facts(summary: PeriodSummary) -> list[str]:
+def _facts(summary: PeriodSummary, has_plan: bool) -> list[str]:
     table = summary.stations.reindex(columns=["station", "movement_mm", "days_without_a_level"])
     kinds = summary.events["kind"]
     if table["movement_mm"].isna().all():
         return ["No station has readings that show its movement in this period."]
+    alarms = counted((kinds == "alarm").sum(), "alarm")
+    exceedances = counted((kinds == "exceedance").sum(), "time")
     furthest = table.loc[table["movement_mm"].idxmax()]
     facts = [
         f"{furthest['station']} moved {'furthest, ' * (len(table) > 1)}"
         f"{size(furthest['movement_mm'])} mm.",
-        f"slopecast gave {counted((kinds == 'alarm').sum(), 'alarm')}, and a rule of an action "
-        f"plan was exceeded {counted((kinds == 'exceedance').sum(), 'time')}.",
+        f"slopecast gave {alarms}, and a rule of an action plan was exceeded {exceedances}."
+        if has_plan
+        else f"slopecast gave {alarms}. No action plan is set.",
     ]
     if blind := (~(table["days_without_a_level"] < 0.5)).sum():
         facts.append(

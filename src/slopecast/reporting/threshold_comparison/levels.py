@@ -28,6 +28,8 @@ def trade_off_figure(
     if thresholds is not None and len(scores):
         scores = pd.concat([scores, _as_quick(thresholds, scores.iloc[0])])
     scores = scores.assign(quiet_percent=100 * scores["quiet_share_under_alarm"])
+    # A method that gave no level has no count of false alarms, rather than a perfect one.
+    scores["false_alarms"] = scores["false_alarms"].where(scores["share_judged"] > 0)
     figure, axes = panels(
         record, "delay and false alarms", 1, 3, height=1.3 + 0.27 * len(scores), sharey=True
     )
@@ -36,7 +38,8 @@ def trade_off_figure(
     for axis, (column, label) in zip(axes, COSTS.items(), strict=True):
         values = scores[column].astype(float)
         bars = axis.barh(range(len(scores)), values.fillna(0), 0.6, color=colours)
-        texts = [f"{x:,g}" if column == "false_alarms" else number(x) for x in values]
+        counts = column == "false_alarms"
+        texts = [f"{x:,g}" if counts and pd.notna(x) else number(x) for x in values]
         axis.bar_label(bars, texts, padding=2, fontsize=8)
         axis.axvline(0, color=GREY, linewidth=0.8)
         low, high = min(0, values.fillna(0).min()), max(1, values.fillna(0).max())
