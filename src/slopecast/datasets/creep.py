@@ -7,7 +7,7 @@ from slopecast.series.reservoir import linear_reservoir
 
 
 def monsoon_rain(days: pd.DatetimeIndex, annual_mm: float, rng: np.random.Generator) -> np.ndarray:
-    """Daily rain in wet spells, most of it from April to October."""
+    """Daily rain in runs of wet days, most of it from April to October."""
     season = np.exp(-0.5 * ((days.day_of_year.to_numpy() - 190) / 70) ** 2)
     weather = linear_reservoir(rng.normal(size=len(days)), 1.5) / np.sqrt(np.tanh(1 / 3))
     wet = weather > 0.9 - 0.8 * season

@@ -12,7 +12,7 @@ from slopecast.reporting.style import COLOURS, PROTOCOL_COLOURS, panels
 from slopecast.reporting.tables import over_seeds
 from slopecast.reporting.text import counted, listed
 from slopecast.series.repeats import outcome
-from slopecast.warning.paper.classify import Dataset, Predictions, Verdicts
+from slopecast.warning.paper.classify import Dataset, Predictions, PredictionsByDataset
 from slopecast.warning.paper.scores import confusion
 from slopecast.warning.paper.settings import Classification
 
@@ -33,12 +33,14 @@ def grades_figure(record: Record, datasets: Mapping[str, Dataset], minimum: floa
     return figure
 
 
-def learning_figure(record: Record, verdicts: Mapping[str, Mapping[str, Predictions]]) -> Figure:
+def learning_figure(
+    record: Record, all_predictions: Mapping[str, Mapping[str, Predictions]]
+) -> Figure:
     """Validation accuracy after each epoch, with the epoch that was kept."""
-    figure, axes = panels(record, "training", 1, len(verdicts), height=3, sharey=True)
-    for axis, (protocol, networks) in zip(axes, verdicts.items(), strict=True):
-        for name, verdict in networks.items():
-            curve = verdict.validation_accuracy
+    figure, axes = panels(record, "training", 1, len(all_predictions), height=3, sharey=True)
+    for axis, (protocol, networks) in zip(axes, all_predictions.items(), strict=True):
+        for name, prediction in networks.items():
+            curve = prediction.validation_accuracy
             axis.plot(
                 np.arange(len(curve)) + 1, curve, color=COLOURS[name], linewidth=1, label=name
             )
@@ -52,15 +54,17 @@ def learning_figure(record: Record, verdicts: Mapping[str, Mapping[str, Predicti
 def confusion_figure(
     record: Record,
     datasets: Mapping[str, Dataset],
-    verdicts: Mapping[str, Mapping[str, Predictions]],
+    all_predictions: Mapping[str, Mapping[str, Predictions]],
 ) -> Figure:
     """Counts of test windows by K-means state and predicted state, shaded by share of the row."""
     cases = [
-        (protocol, *item) for protocol, networks in verdicts.items() for item in networks.items()
+        (protocol, *item)
+        for protocol, networks in all_predictions.items()
+        for item in networks.items()
     ]
     figure, axes = panels(record, "confusion on the test windows", 2, len(cases) // 2, height=5.6)
-    for axis, (protocol, name, verdict) in zip(axes, cases, strict=True):
-        counts = confusion(datasets[protocol], verdict.state)
+    for axis, (protocol, name, prediction) in zip(axes, cases, strict=True):
+        counts = confusion(datasets[protocol], prediction.state)
         shares = counts.div(counts.sum(axis=1), axis=0).to_numpy(float)
         shading = axis.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), share in np.ndenumerate(shares):
@@ -109,10 +113,13 @@ def standing(scores: pd.DataFrame) -> str:
     return " ".join(sentences)
 
 
-def budget(settings: Classification, repeats: Sequence[Verdicts]) -> str:
+def budget(settings: Classification, repeats: Sequence[PredictionsByDataset]) -> str:
     """Say how much training the networks had, beside the paper's."""
     networks = [
-        each for verdicts in repeats for nets in verdicts.values() for each in nets.values()
+        each
+        for all_predictions in repeats
+        for nets in all_predictions.values()
+        for each in nets.values()
     ]
     epochs = [len(each.validation_accuracy) for each in networks]
     draws, folds = settings.search.draws, settings.search.folds

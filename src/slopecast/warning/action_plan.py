@@ -64,10 +64,15 @@ class PlanState:
 
     def _is_met(self, place: int) -> bool | None:
         states = [check.met for check in self.checks if check.level == place]
-        decisive = self.plan[place].needs == "any"  # one met rule decides, or one clear one
-        if not states or decisive in states:
-            return bool(states) and decisive
-        return None if None in states else not decisive
+        if not states:
+            return False
+        if self.plan[place].needs == "any":
+            if True in states:
+                return True
+            return None if None in states else False
+        if False in states:
+            return False
+        return None if None in states else True
 
 
 def rule_history(record: Record, velocity: pd.Series, rule: Rule) -> pd.DataFrame:
@@ -102,13 +107,12 @@ def check_plan(
     for place, level in enumerate(plan):
         for rule in level.rules:
             row = _latest_row(record, rule, now) if trusted or rule.quantity in COLUMNS else None
-            value, met = (
-                (np.nan,) * 2 if row is None else rule_history(record, velocity, rule).loc[row]
-            )
-            known = not np.isnan(met)
-            checks.append(
-                Check(place, rule, float(value) if known else None, bool(met) if known else None)
-            )
+            check = Check(place, rule, None, None)
+            if row is not None:
+                value, met = rule_history(record, velocity, rule).loc[row]
+                if not np.isnan(met):
+                    check = Check(place, rule, float(value), bool(met))
+            checks.append(check)
     return PlanState(plan, tuple(checks))
 
 

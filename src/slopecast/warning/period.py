@@ -85,28 +85,26 @@ def _row_days(times: pd.DatetimeIndex, last: pd.Timestamp) -> pd.Series:
 
 def _alarms(station: Station, history: pd.DataFrame) -> list[list]:
     level = history["level"].astype(float)
-    return [
-        [station.label, "alarm", f"level {level[span].max():.0f}", "", *timing, speed, still_on]
-        for span, timing, still_on in _runs(level >= 1, level.notna())
-        for speed in [history["velocity_mm_per_day"][span].max()]
-    ]
+    rows = []
+    for span, timing, still_on in _runs(level >= 1, level.notna()):
+        highest, peak = level[span].max(), history["velocity_mm_per_day"][span].max()
+        rows.append([station.label, "alarm", f"level {highest:.0f}", "", *timing, peak, still_on])
+    return rows
 
 
 def _exceedances(station: Station, status: Status, history: pd.DataFrame) -> list[list]:
     record: Record = status.whole_record
     rows = []
     for level in station.plan.plan if station.plan else ():
+        if not level.rules:
+            continue
         found = {}
         for rule in level.rules:
             whole = rule_history(record, status.history["velocity_mm_per_day"], rule)
             found[rule] = whole.reindex(history.index)
             if rule.quantity not in COLUMNS:
                 found[rule] = found[rule].mask(history["condition"].isin(FAULTS))
-        together = (
-            pd.concat([x["met"] for x in found.values()], axis=1).eq(1).all(axis=1)
-            if found
-            else None
-        )
+        together = pd.concat([x["met"] for x in found.values()], axis=1).eq(1).all(axis=1)
         for rule, state in found.items():
             met = state["met"].eq(1) if level.needs == "any" else together
             for span, timing, still_on in _runs(met, state["met"].notna()):

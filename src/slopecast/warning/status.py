@@ -146,7 +146,7 @@ def present_status(
         The station, from `read_record`.
     train_until
         The end of the span that shows what is normal. Unless it lies before the last reading, it
-        is the middle of the record, at most a year in, so that a present acceleration is not.
+        is the middle of the record, at most a year in, which leaves out a present acceleration.
     thresholds_mm_per_day
         The site's official speeds for levels 1, 2 and 3.
     as_of

@@ -1,5 +1,6 @@
 """Learners under both protocols and several seeds, and the scores that set them side by side."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -136,7 +137,8 @@ def _scores(record: Record, trial: Trial, forward: Backtests) -> pd.DataFrame:
 
 def origins_of_test(span: pd.Series) -> tuple[pd.Timestamp, int]:
     """The first origin, on the eve of the test span, and the step that keeps the origins few."""
-    return span.index[span != "test"][-1], -(-int((span == "test").sum()) // MOST_ORIGINS)
+    tested = span == "test"
+    return span.index[~tested][-1], math.ceil(tested.sum() / MOST_ORIGINS)
 
 
 def _over_test_span(

@@ -15,6 +15,7 @@ from slopecast.series.calendar import DAY, MONTH
 
 FEWEST_STEPS = 24
 FEWEST_ON_A_SIDE = 4
+"""A candidate level needs this many readings above it, and as many below."""
 CANDIDATE_LEVELS = 120
 
 
@@ -30,6 +31,7 @@ class Trigger:
     profile: pd.Series
     """How well each candidate explains velocity."""
     side: str = ""
+    """Whether the slope is faster "above" or "below" a water level; empty for a span of rain."""
 
 
 def movement(record: Record) -> pd.DataFrame:
@@ -102,7 +104,7 @@ def level_threshold(table: pd.DataFrame, settings: Triggers) -> Trigger | None:
     explained = step @ (step.T @ residual)
     repeats = gains(explained + (residual - explained) * signs[month])
     repeated = profile[side].index[repeats[drives.columns.get_loc(side)].argmax(axis=0)]
-    return _verdict(profile[side], by_chance, repeated, settings, side)
+    return _tested_trigger(profile[side], by_chance, repeated, settings, side)
 
 
 def _exposure(level: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
@@ -152,7 +154,9 @@ def rain_span(table: pd.DataFrame, settings: Triggers) -> Trigger | None:
         _correlation(totals, velocity[:, None], even)[:, 0], rain.columns.astype(int)
     )
     repeated = profile.index[_correlation(totals, velocity[:, None], weights).argmax(axis=0)]
-    return _verdict(profile, _correlation(totals, shifted, even).max(axis=0), repeated, settings)
+    return _tested_trigger(
+        profile, _correlation(totals, shifted, even).max(axis=0), repeated, settings
+    )
 
 
 def _correlation(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -163,7 +167,7 @@ def _correlation(first: np.ndarray, second: np.ndarray, weights: np.ndarray) -> 
     return first.T @ (weights * second) / np.sqrt(variance * (weights * second**2).sum(axis=0))
 
 
-def _verdict(
+def _tested_trigger(
     profile: pd.Series,
     by_chance: np.ndarray,
     repeated: pd.Index,

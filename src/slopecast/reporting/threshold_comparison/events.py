@@ -7,6 +7,7 @@ import pandas as pd
 from slopecast.records.record import Record
 from slopecast.reporting.text import counted
 from slopecast.series.repeats import REPEAT, median_and_range
+from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 
 def rules_table(warnings: Mapping[str, pd.DataFrame], rules: Iterable[str]) -> pd.DataFrame:
@@ -42,7 +43,8 @@ def truth_sentence(record: Record, scores: pd.DataFrame, event_mm_per_day: float
     truth = (
         "the simulator's true velocity"
         if record.simulated
-        else "the velocity seen with hindsight, in centred windows, where a spell must gain 20 mm"
+        else "the velocity seen with hindsight, in centred windows, "
+        f"where a spell must gain {LEAST_TRAVEL_MM:g} mm"
     )
     events, unseen = scores[["events", "unobserved_events"]].iloc[0]
     return (

@@ -1,1 +1,1 @@
-"""The default method: the motion estimator gives the levels, and plain rules stand over it."""
+"""The default method: the motion estimator gives the levels, and plain rules check them."""

@@ -1,4 +1,4 @@
-"""Level 0 must be earned: the plain checks that stand over the network's word on calm."""
+"""Plain checks that withhold level 0, whatever the network says, unless the readings show calm."""
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,9 @@ USUAL_READINGS = 600
 RECENT_READINGS = 36
 ONE_SIDED_SHARE = 0.7
 """Of the recent steps. Noise gives as many each way, and this share once in 20,000 times."""
+SAWTOOTH_SHARE = 0.3
+"""Readings wrap if their mean step is under this share of their median one: drops undo the rest."""
+LEAST_WRAPPING_STEP_MM = 0.3
 
 
 def net_movement(track: Track) -> Velocity:
@@ -101,8 +104,8 @@ def _check_scatter(findings: Findings, track: Track, limit: float) -> None:
     recent = steps.rolling(RECENT_READINGS)
     one_sided = np.sign(steps).rolling(RECENT_READINGS).mean().abs() > 2 * ONE_SIDED_SHARE - 1
     typical = recent.median()
-    sawtooth = one_sided & (recent.mean() / typical < 0.3)
-    beyond = typical.abs() > np.maximum(limit * track.spacing, 0.3)
+    sawtooth = one_sided & (recent.mean() / typical < SAWTOOTH_SHARE)
+    beyond = typical.abs() > np.maximum(limit * track.spacing, LEAST_WRAPPING_STEP_MM)
     findings.not_calm(
         (sawtooth & beyond).rolling(RECENT_READINGS, 1).max().to_numpy() > 0,
         lambda _: "The readings climb and drop back again and again, as a phase that wraps does.",

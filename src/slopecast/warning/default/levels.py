@@ -14,8 +14,10 @@ RISE_CHANCE, FALL_CHANCE = 0.9, 0.3
 """A level begins once its limit is this surely exceeded, and lasts until that is this unlikely."""
 SEEN_MM = 3.0
 """No level begins until some window has moved this far, faster than level 1's limit. So rain
-alone raises none, and each can be checked against the readings. A higher level needs this much
-beyond the largest step and a quarter, except between surveys."""
+alone raises none, and each can be checked against the readings."""
+STEP_FACTOR = 1.25
+"""Levels 2 and 3 need more movement than one step could explain: this many times the largest step,
+plus `SEEN_MM`. Surveys are exempt, since each of their steps spans days."""
 TREND_CHANCE = 0.8
 NEGLIGIBLE_CHANCE = 0.02
 """Where one limit is this unlikely to be exceeded, the higher ones are not asked about."""
@@ -105,7 +107,7 @@ def _more_than_one_step(track: Track, measured: list[Window], limits: Limits) ->
     for window in measured:
         largest_step = np.maximum(window.largest_step_mm, track.steps)
         margin = np.maximum(SEEN_MM, 4 * window.white_mm)
-        found |= _moved_past(window, limits, 1.25 * largest_step + margin)
+        found |= _moved_past(window, limits, STEP_FACTOR * largest_step + margin)
     return found
 
 

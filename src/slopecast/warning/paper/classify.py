@@ -1,4 +1,4 @@
-"""From states to trained networks' verdicts, under either protocol."""
+"""From states to trained networks' predictions, under either protocol."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -71,7 +71,7 @@ def dataset(record: Record, states: States, protocol: str, settings: Classificat
     return Dataset(states, training, test, grades, inputs, training_set)
 
 
-Verdicts = dict[str, dict[str, Predictions]]
+PredictionsByDataset = dict[str, dict[str, Predictions]]
 """What the networks say, by dataset and method."""
 
 
@@ -79,7 +79,7 @@ def classify(
     datasets: Mapping[str, Dataset],
     settings: Classification,
     architectures: Sequence[Architecture] = ARCHITECTURES,
-) -> Verdicts:
+) -> PredictionsByDataset:
     """Search if asked, then train each network on each dataset, with the first seed."""
     return classify_repeatedly(datasets, settings.model_copy(update={"seeds": 1}), architectures)[0]
 
@@ -88,7 +88,7 @@ def classify_repeatedly(
     datasets: Mapping[str, Dataset],
     settings: Classification,
     architectures: Sequence[Architecture] = ARCHITECTURES,
-) -> list[Verdicts]:
+) -> list[PredictionsByDataset]:
     """`classify` for each of the seeds. They share the split and the search's choice."""
     keys = [(name, architecture) for architecture in architectures for name in datasets]
     jobs, draws = [], []
@@ -100,11 +100,13 @@ def classify_repeatedly(
         jobs.append(_Job(data.training_set, data.inputs.to_numpy(), architecture, network))
         draws.append(table)
     trained = parallel.run(partial(_train_and_judge, settings), jobs, "Training networks")
-    repeats: list[Verdicts] = [{name: {} for name in datasets} for _ in range(settings.seeds)]
+    repeats: list[PredictionsByDataset] = [
+        {name: {} for name in datasets} for _ in range(settings.seeds)
+    ]
     for (name, architecture), job, table, runs in zip(keys, jobs, draws, trained, strict=True):
-        for verdicts, (state, curve) in zip(repeats, runs, strict=True):
+        for all_predictions, (state, curve) in zip(repeats, runs, strict=True):
             judged = pd.Series(state, datasets[name].inputs.index)
-            verdicts[name][f"kmeans-{architecture}"] = Predictions(
+            all_predictions[name][f"kmeans-{architecture}"] = Predictions(
                 judged, curve, job.network, table
             )
     return repeats

@@ -12,6 +12,7 @@ from slopecast.warning.paper.windows import Windows
 RAIN_DAYS = 7
 DECAYS = (1.0, 0.8, 0.6, 0.4)
 CHANGES = 18
+"""The paper's inputs: 7 totals of rain, 4 of effective rain, and 18 changes of displacement."""
 
 
 def effective_rain(daily: np.ndarray, decay: float) -> np.ndarray:

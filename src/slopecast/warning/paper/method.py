@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from slopecast.records.record import Record
-from slopecast.warning.paper.classify import Verdicts, classify, dataset
+from slopecast.warning.paper.classify import PredictionsByDataset, classify, dataset
 from slopecast.warning.paper.settings import Architecture, Classification, Clustering
 from slopecast.warning.paper.states import States, find_states
 from slopecast.warning.paper.windows import forward_windows, suited_size
@@ -27,10 +27,9 @@ class KMeansNetwork:
         windows = forward_windows(record, size, self.clustering.step, train_until)
         states = find_states(windows, self.clustering)
         datasets = {"forward": dataset(record, states, "forward", self.classification)}
-        (verdict,) = classify(datasets, self.classification, [self.architecture])[
-            "forward"
-        ].values()
-        return as_levels(states, verdict.state)
+        trained = classify(datasets, self.classification, [self.architecture])
+        (prediction,) = trained["forward"].values()
+        return as_levels(states, prediction.state)
 
 
 def as_levels(states: States, state: pd.Series) -> pd.DataFrame:
@@ -41,12 +40,14 @@ def as_levels(states: States, state: pd.Series) -> pd.DataFrame:
     )
 
 
-def network_levels(states: Mapping[str, States], verdicts: Verdicts) -> dict[str, pd.DataFrame]:
+def network_levels(
+    states: Mapping[str, States], all_predictions: PredictionsByDataset
+) -> dict[str, pd.DataFrame]:
     """Each network's levels by its name: forward first, then marked "(paper protocol)"."""
     return {
-        f"{name}{mark}": as_levels(states[protocol], verdict.state)
+        f"{name}{mark}": as_levels(states[protocol], prediction.state)
         for protocol, mark in (("forward", ""), ("paper", " (paper protocol)"))
-        for name, verdict in verdicts[protocol].items()
+        for name, prediction in all_predictions[protocol].items()
     }
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn import metrics
 
 from slopecast.series.repeats import by_repeat
-from slopecast.warning.paper.classify import Dataset, Predictions, Verdicts
+from slopecast.warning.paper.classify import Dataset, Predictions, PredictionsByDataset
 
 PUBLISHED = pd.DataFrame(
     {"accuracy": [0.981, 0.993], "precision": [0.971, 0.993], "recall": [0.871, 0.925]},
@@ -16,9 +16,9 @@ PUBLISHED = pd.DataFrame(
 """The paper's ResNet scores. The data behind them are not public."""
 
 
-def predictions(data: Dataset, verdicts: Mapping[str, Predictions]) -> pd.DataFrame:
+def predictions(data: Dataset, all_predictions: Mapping[str, Predictions]) -> pd.DataFrame:
     """Every window's state according to each network, and the commonest training state."""
-    states = pd.DataFrame({name: verdict.state for name, verdict in verdicts.items()})
+    states = pd.DataFrame({name: prediction.state for name, prediction in all_predictions.items()})
     return states.assign(majority=np.bincount(data.training_set.states).argmax())
 
 
@@ -46,13 +46,15 @@ def agreement(actual: pd.Series, predicted: pd.Series) -> dict[str, float]:
     return {"accuracy": accuracy, "precision": precision, "recall": recall}
 
 
-def scores(datasets: Mapping[str, Dataset], repeats: Sequence[Verdicts]) -> pd.DataFrame:
+def scores(
+    datasets: Mapping[str, Dataset], repeats: Sequence[PredictionsByDataset]
+) -> pd.DataFrame:
     """`agreement` on the test windows, by protocol, method and repeat."""
     tables = []
-    for verdicts in repeats:
+    for all_predictions in repeats:
         rows = {}
         for protocol, data in datasets.items():
-            for name, states in predictions(data, verdicts[protocol]).items():
+            for name, states in predictions(data, all_predictions[protocol]).items():
                 rows[protocol, name] = agreement(data.states.state[data.test], states[data.test])
         tables.append(pd.DataFrame(rows).T.rename_axis(["protocol", "method"]))
     return by_repeat(tables)

@@ -11,7 +11,13 @@ from slopecast.records.record import Record
 from slopecast.records.site import Site
 from slopecast.series.noise import overall_noise
 from slopecast.warning.events import event_scores
-from slopecast.warning.paper.classify import Dataset, Predictions, Verdicts, classify, dataset
+from slopecast.warning.paper.classify import (
+    Dataset,
+    Predictions,
+    PredictionsByDataset,
+    classify,
+    dataset,
+)
 from slopecast.warning.paper.method import as_levels
 from slopecast.warning.paper.scores import agreement, predictions
 from slopecast.warning.paper.settings import Classification, Clustering, Search, WarningSensitivity
@@ -70,9 +76,9 @@ def cases(
 
 
 def train_cases(
-    all_cases: list[Case], own: Verdicts, classification: Classification
+    all_cases: list[Case], own: PredictionsByDataset, classification: Classification
 ) -> list[dict[str, Predictions]]:
-    """ResNet's verdicts on each case, by protocol, with the site's network and first seed.
+    """ResNet's predictions on each case, by protocol, with the site's network and first seed.
 
     `own` holds those on the first case. They stand for any other with the same labels.
     """
@@ -100,10 +106,12 @@ def motion_to_noise(record: Record, windows: Windows) -> float:
     return speed * windows.size * record.interval_days / noise if noise else np.nan
 
 
-def agreement_table(all_cases: list[Case], verdicts: list[dict[str, Predictions]]) -> pd.DataFrame:
+def agreement_table(
+    all_cases: list[Case], all_predictions: list[dict[str, Predictions]]
+) -> pd.DataFrame:
     """Agreement with K-means on the test windows, by case and protocol, beside the majority's."""
     rows = []
-    for case, by_protocol in zip(all_cases, verdicts, strict=True):
+    for case, by_protocol in zip(all_cases, all_predictions, strict=True):
         for protocol, data in case.datasets.items():
             predicted = predictions(data, {METHOD: by_protocol[protocol]}).loc[data.test]
             actual = data.states.state[data.test]
@@ -119,13 +127,13 @@ def agreement_table(all_cases: list[Case], verdicts: list[dict[str, Predictions]
 
 def alarm_table(
     all_cases: list[Case],
-    verdicts: list[dict[str, Predictions]],
+    all_predictions: list[dict[str, Predictions]],
     train_until: pd.Timestamp,
     event_mm_per_day: float,
 ) -> pd.DataFrame:
     """`event_scores` of the forward levels, by case and by the level that counts as an alarm."""
     rows = []
-    for case, by_protocol in zip(all_cases, verdicts, strict=True):
+    for case, by_protocol in zip(all_cases, all_predictions, strict=True):
         levels = as_levels(case.datasets["forward"].states, by_protocol["forward"].state)
         later = {METHOD: levels[levels.index > train_until]}
         for level in ALARM_LEVELS:
