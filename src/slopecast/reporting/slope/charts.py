@@ -11,7 +11,7 @@ from slopecast.forecasting.paper.triggers import level_threshold, movement, rain
 from slopecast.records.record import Record
 from slopecast.reporting.colours import BLUE, GREEN, GREY, INK, LEVEL_COLOURS, PINK, RED, SKY
 from slopecast.reporting.slope.chart import Chart, extent
-from slopecast.reporting.tables import number
+from slopecast.reporting.tables import size
 from slopecast.reporting.text import duration
 from slopecast.series.calendar import DAY
 from slopecast.series.spells import spells
@@ -102,7 +102,9 @@ def driver_charts(
         if record.interval < DAY <= (last - first) / 7:
             rain, every = rain.resample("D").sum(min_count=1), max(every, DAY)
         antecedent, caption = None, "No span of rain was found to drive this slope."
-        if span and span.found:
+        if span is None:
+            caption = "There are too few daily readings to search for a response to rain."
+        elif span.found:
             antecedent = rain.rolling(span.best * DAY).sum().where(rain.notna())
             caption = f"Velocity here has followed the rain of the last {span.best:.0f} days."
         shown = [x.loc[first:last] for x in (rain, antecedent) if x is not None]
@@ -119,8 +121,10 @@ def driver_charts(
         if threshold and threshold.found:
             marked = [threshold.best]
             caption = f"The slope has moved faster {threshold.side} {threshold.best:.1f} m."
-        elif settings:
+        elif threshold:
             caption = "No threshold of water level was found for this slope."
+        elif settings:
+            caption = "There are too few readings to search for a threshold of water level."
         scale = extent(level.loc[first:last], *marked, least_height=0.2)
         chart = Chart("Water level (m)", caption, *frame, *scale, record.elapsed)
         chart.line(level, GREEN)
@@ -137,9 +141,9 @@ def forecast_chart(label: str, record: Record, expected: pd.DataFrame) -> Chart:
     ahead = expected.set_index("time")[["forecast_mm", "lower_mm", "upper_mm"]] - read.iloc[-1]
     middle, lower, upper = (pd.concat([past.iloc[-1:], ahead[name]]) for name in ahead)
     caption = (
-        f"{label} is expected to move {number(middle.iloc[-1])} mm in "
-        f"{duration(len(expected) * record.interval)} (90% interval: {number(lower.iloc[-1])} to "
-        f"{number(upper.iloc[-1])} mm). A forecast foresees neither an onset nor a failure."
+        f"{label} is expected to move {size(middle.iloc[-1])} mm in "
+        f"{duration(len(expected) * record.interval)} (90% interval: {size(lower.iloc[-1])} to "
+        f"{size(upper.iloc[-1])} mm). A forecast foresees neither an onset nor a failure."
     )
     title, scale = "Forecast (mm from the last reading)", extent(past, lower, upper)
     chart = Chart(title, caption, past.index[0], ahead.index[-1], *scale, record.elapsed)
