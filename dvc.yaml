@@ -56,7 +56,7 @@ stages:
     do:
       cmd: slopecast stage periodic ${item}
       deps: [notebooks/04_periodic.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        "data/interim/${item}/trend", src/slopecast/forecasting,
+        "data/interim/${item}/trend", src/slopecast/forecasting, src/slopecast/motion,
         src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
         src/slopecast/reporting/trend.py]
       params: [export, periodic, training, "sites.${item}.validation_from",
@@ -73,7 +73,7 @@ stages:
     do:
       cmd: slopecast stage rivals ${item}
       deps: [notebooks/05_rivals.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        "data/interim/${item}/decomposition", src/slopecast/forecasting,
+        "data/interim/${item}/decomposition", src/slopecast/forecasting, src/slopecast/motion,
         src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
         src/slopecast/reporting/trend.py]
       params: [export, rivals, training, trend, "sites.${item}.validation_from",
@@ -94,7 +94,7 @@ stages:
         src/slopecast/reporting/comparison.py, src/slopecast/reporting/periodic.py,
         src/slopecast/reporting/protocols.py, src/slopecast/reporting/trend.py,
         data/fingerprints/models/comparison, src/slopecast/pipeline/own_models.py,
-        src/slopecast/pipeline/look_ahead.py]
+        src/slopecast/pipeline/look_ahead.py, src/slopecast/motion]
       params: [export, comparison]
       outs:
         - data/interim/${item}/comparison
@@ -111,7 +111,7 @@ stages:
     do:
       cmd: slopecast stage forecast_sensitivity ${item}
       deps: [notebooks/13_forecast_sensitivity.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", src/slopecast/forecasting,
+        "data/interim/${item}/record", src/slopecast/forecasting, src/slopecast/motion,
         src/slopecast/reporting/forecast_sensitivity.py]
       params: [export, forecast_sensitivity, decomposition, trend, training, periodic,
         "sites.${item}.validation_from", "sites.${item}.test_from"]

@@ -10,7 +10,7 @@ from public import load
 from scipy.stats import gmean
 
 from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.default import model, patterns
+from slopecast.forecasting.default import patterns
 from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
 
@@ -19,7 +19,6 @@ WITHOUT = {
     "the response to water": (patterns, "RESPONSE_SHARE", 0),
     "the survey's own error": (patterns, "SURVEY_SHARE", 0),
     "the lasting change": (patterns, "LASTING_SHARE", 0),
-    "the network": (model, "NETWORK_SHARE", 0),
 }
 SLOPES = {
     "Stampa": ("stampa-block4a", "stampa-base"),

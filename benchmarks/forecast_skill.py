@@ -86,7 +86,9 @@ def public() -> None:
         own = [case for case in cases if case.group == group]
         for drivers in DRIVERS:
             ratios = trial(own, drivers)
-            named = ratios.set_axis([str(form).removesuffix(f" {drivers}") for form in ratios.index])
+            named = ratios.set_axis(
+                [str(form).removesuffix(f" {drivers}") for form in ratios.index]
+            )
             trials[f"{group}, drivers {drivers}".capitalize()] = named
             rows += [measure(case, drivers, ratios.idxmax()) for case in own]
     publish("peers' forms", pd.DataFrame(trials).rename_axis("Peer"))

@@ -57,8 +57,10 @@ def against_thresholds(results: list[Run]) -> dict[str, dict[str, float]]:
     for record, warnings in results:
         scorer = EventScorer(record, warnings.index)
         tally = scorer.tally(warnings["level"])
-        if rival := as_quick(list(threshold_trials(record, scorer)), tally):
-            ours, theirs = ours + tally, theirs + rival[2]
+        tallies = [trial[2] for trial in threshold_trials(record, scorer)]
+        scores = pd.DataFrame(each.scores() for each in tallies)
+        for best in as_quick(scores, pd.Series(tally.scores())).index:
+            ours, theirs = ours + tally, theirs + tallies[best]
     return {
         "`default`, where a threshold is as quick": ours.scores(),
         "that threshold": theirs.scores(),

@@ -9,7 +9,7 @@ import pytest
 
 from slopecast.api import forecast
 from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.models import HYBRIDS, MODELS, PEERS
+from slopecast.forecasting.models import BASELINES, HYBRIDS, MODELS, PEERS
 
 NEEDS = {"auto-ets": "statsforecast", "chronos-2": "chronos", "timesfm-2.5": "timesfm"}
 NAMES = [
@@ -63,8 +63,11 @@ def test_unit_and_zero_change_nothing_else(model, interval, slopes):
     start = record.time[-6]
     first = backtest(record, start, 4, model=model)[BANDS]
     second = backtest(replace(record, readings=other), start, 4, model=model)[BANDS]
-    # The peers' optimisers and single precision stop short of the last digits.
-    np.testing.assert_allclose((second + 700) * 25.4, first, atol=0.5 if model in PEERS else 1e-5)
+    # The peers' optimisers and single precision stop short of the last digits, and the
+    # default's network takes no sensor to be finer than 0.01 mm.
+    np.testing.assert_allclose(
+        (second + 700) * 25.4, first, atol=1e-5 if model in BASELINES else 0.5
+    )
 
 
 @pytest.mark.parametrize("model", OWN)
@@ -102,6 +105,6 @@ def test_awkward_records_get_a_sane_answer(model, case, rain, make_record):
     read = record.displacement.dropna()
     rows = forecast(record, 3, model)
     assert rows["time"].iloc[0] == read.index[-1] + record.time.freq
-    assert (abs(rows["forecast_mm"] - read.iloc[-1]) <= 3 * np.ptp(read)).all()
+    assert (abs(rows["forecast_mm"] - read.iloc[-1]) <= 3 * np.ptp(read) + 0.001).all()
     if len(read) >= 5:
         assert rows["forecast_mm"].between(rows["lower_mm"], rows["upper_mm"]).all()

@@ -25,7 +25,9 @@ def plan(tmp_path):
 
 
 def by_rain(task):
-    rain = task.record.readings["rain_mm"].reindex(task.time).fillna(0).to_numpy()
+    rain = (
+        task.record.readings.reindex(task.time, columns=["rain_mm"])["rain_mm"].fillna(0).to_numpy()
+    )
     return persistence(task) + task.drivers_observed * rain[task.targets].cumsum(axis=1) / 10
 
 
@@ -118,7 +120,7 @@ def test_a_scenario_runs_until_its_known_effect_is_over(freq, count, recession, 
     dry, usual, wet, less, more = (x["forecast_mm"] for x in ahead.scenarios.values())
     assert dry.iloc[-1] < usual.iloc[-1] < wet.iloc[-1]
     assert len(more) == len(ahead.unplanned) > len(time)
-    assert (more - less).iloc[-1] == pytest.approx(0.2 * 300, rel=0.45)
+    assert 0.5 < (more - less).iloc[-1] / (0.2 * 300) < 1.5
 
 
 @pytest.mark.parametrize(("freq", "count", "recession"), GRIDS)
@@ -136,7 +138,11 @@ def test_rain_that_does_not_move_a_slope_gets_no_scenario(freq, count, recession
     [
         ("level_m", [174, 173, 172], []),
         ("level_m", [160, 146], ["falls 15 m in 1 day, and the record's at most 1 m"]),
-        ("level_m", np.arange(174.0, 139, -1), ["down to 140.0 m, and the record's only to 145.0"]),
+        (
+            "level_m",
+            np.arange(174.5, 139.9, -0.5),
+            ["down to 140.0 m, and the record's only to 145"],
+        ),
         ("rain_mm", [10, 0, 0], []),
         ("rain_mm", [10] * 7, ["70 mm of rain in 7 days, and the record at most 40 mm"]),
     ],

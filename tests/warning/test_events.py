@@ -57,9 +57,9 @@ def test_hindsight_finds_motion_on_time_and_ignores_an_offset(station):
 
 def test_the_rival_is_the_quietest_threshold_that_is_as_quick():
     delays = {0: (1, 1, np.inf), 1: (6, 6, 6), 4: (5, 5, 9), 9: (1, 1, 1)}
-    trials = [(48, 1.0, Tally(delay, false_alarms=false)) for false, delay in delays.items()]
-    assert as_quick(trials, Tally((5, 5, 5))) == trials[2]
-    assert as_quick(trials, Tally((0, 0, 0))) is None
+    trials = pd.DataFrame(Tally(x, false_alarms=false).scores() for false, x in delays.items())
+    assert as_quick(trials, pd.Series(Tally((5, 5, 5)).scores())).index.tolist() == [2]
+    assert as_quick(trials, pd.Series(Tally((0, 0, 0)).scores())).empty
 
 
 def test_the_grid_of_thresholds_runs_from_hasty_to_silent():

@@ -37,7 +37,7 @@ def run(namespace: argparse.Namespace) -> None:
         draft = {"action_plan": _draft_plan(namespace.plan)}
         slopes = {name: keys.model_copy(update=draft) for name, keys in slopes.items()}
         sites = {name: keys.model_copy(update=draft) for name, keys in sites.items()}
-    counts_seconds = namespace.last.replace(".", "").isdigit() and len(namespace.last) != 4
+    counts_seconds = namespace.last.replace(".", "").isdigit() and len(namespace.last) not in (4, 8)
     period = Clock(counts_seconds).span(namespace.first, namespace.last)
     name = "_".join(f"{time:%Y-%m-%d}" for time in (period.start, period.stop))
     folder = namespace.output or study.root / "periods" / name

@@ -15,7 +15,7 @@ from slopecast.series.calendar import DAY, MONTH
 from slopecast.series.words import duration, number
 
 DRIVER_NAMES = {"rain_mm": "rain", "level_m": "water level"}
-LEAST_GAIN = 0.005
+LEAST_GAIN = 0.02
 """A driver helps if it lowers the RMSE by this share. Less is within chance on any record."""
 RESPONSE = 120 * DAY
 """Twice the longest time in which the models let groundwater follow the water level."""

@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import pandas as pd
-
 from slopecast import parallel
 from slopecast.errors import SlopecastError, cause_of
 from slopecast.pipeline.settings import Settings, SlopeKeys
@@ -160,8 +158,9 @@ def _read(site: Site, when: When, sources: Sources) -> RecordAndProblem:
 def _ended(site: Site, when: When) -> bool:
     """Whether a site that cannot be read is past its `end`, and so is not missed."""
     try:
-        end = Clock().span(None, site.end).stop
-        now = pd.Timestamp.now() if when.as_of is None else Clock().moment(when.as_of)
+        clock = Clock(zone=site.time_zone)
+        end = clock.span(None, site.end).stop
+        now = clock.now() if when.as_of is None else clock.moment(when.as_of)
     except SlopecastError:
         return False
     return end is not None and now > end

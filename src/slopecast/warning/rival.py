@@ -28,21 +28,14 @@ def threshold_trials(record: Record, scorer: EventScorer) -> Iterator[Trial]:
             yield window, limit, scorer.tally((velocity >= limit).where(velocity.notna()))
 
 
-def as_quick(trials: list[Trial], target: Tally) -> Trial | None:
-    """The trial with the fewest false alarms that catches as many events, as early in the median.
+def as_quick(thresholds: pd.DataFrame, target: pd.Series) -> pd.DataFrame:
+    """The row with the fewest false alarms that catches as many events, as early in the median.
 
-    A missed event counts as infinitely late. None if no threshold is that quick.
+    Both hold a `Tally`'s scores. The answer is empty if no threshold is that quick.
     """
-
-    def lateness(tally: Tally) -> float:
-        return float(np.median(tally.delays_hours or 0))
-
-    quick = [
-        (window, limit, tally)
-        for window, limit, tally in trials
-        if tally.caught >= target.caught and lateness(tally) <= lateness(target)
-    ]
-    return min(quick, key=lambda one: (one[2].false_alarms, one[2].quiet_alarm_days), default=None)
+    as_many = thresholds["share_caught"] >= target["share_caught"]
+    quick = thresholds[as_many & (thresholds["median_delay_hours"] <= target["median_delay_hours"])]
+    return quick.sort_values(["false_alarms", "quiet_share_under_alarm"], kind="stable").head(1)
 
 
 def threshold_scores(

@@ -12,8 +12,6 @@ from slopecast.forecasting.intervals import bounds, not_far_uphill
 from slopecast.forecasting.task import Task, with_readings
 from slopecast.series.calendar import MONTH
 
-NETWORK_SHARE = 0.15
-"""Of a monthly forecast, once the patterns have a year of surveys."""
 EFFECT_DOUBT = 0.7
 """An interval widens by this share of a scenario's effect, as far as simulated ones were missed."""
 EVIDENCE_SIGMAS = 1.5
@@ -51,9 +49,12 @@ def _from_surveys(task: Task) -> tuple[np.ndarray, np.ndarray]:
     origins = with_readings(task.record, np.arange(task.origins[-1] + 1))
     every = replace(task, origins=origins, drivers_observed=False)
     last, patterns = persistence(every), Patterns(every)
-    by_network, by_patterns = network_forecast(every)[0] - last, patterns.movement()
-    moved = by_patterns + NETWORK_SHARE * (by_network - by_patterns)
-    moved = np.where(np.isnan(moved), by_network, moved)
+    moved = patterns.movement()
+    if (no_pattern := np.isnan(moved).any(axis=1)).any():  # as in the first year
+        by_network = network_forecast(replace(every, origins=origins[no_pattern]))[0]
+        moved[no_pattern] = np.where(
+            np.isnan(moved[no_pattern]), by_network - last[no_pattern], moved[no_pattern]
+        )
     found = np.stack([last + moved, *bounds(every, last + moved, origins % task.stride == 0)])
 
     gained, drivers = np.zeros_like(moved), task.record.readings.columns.drop("displacement_mm")

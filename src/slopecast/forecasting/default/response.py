@@ -102,8 +102,9 @@ def fit_log_link(
 def _standardiser(inputs: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """To standard scores. An input that is missing, or has never varied, counts as average."""
     known = np.isfinite(inputs)
-    mean = inputs.sum(0, where=known) / known.sum(0)
-    spread = np.sqrt(((inputs - mean) ** 2).sum(0, where=known) / known.sum(0))
+    count = known.sum(0).clip(1)
+    mean = inputs.sum(0, where=known) / count
+    spread = np.sqrt(((inputs - mean) ** 2).sum(0, where=known) / count)
     spread[spread <= 1e-9] = np.nan
     return lambda values: np.nan_to_num((values - mean) / spread).clip(-5, 5)
 

@@ -58,7 +58,9 @@ def driver_column(table: Table, driver: str, site: Site, *, own_file: bool) -> s
     """The column of rain or level. Beside displacement, a piezometer is used only when named."""
     key = f"{driver}_column"
     named = getattr(site, key)
-    if (named := table.keys.get(key) if named is None else named) is not None:
+    if named is None:
+        named = table.keys.get(key)  # the file's format may fix it
+    if named is not None:
         return table.find(named, key) if named else None
     fitting = _with_role(table, *(DRIVER_ROLES[driver] if own_file else (driver,)))
     if own_file and not fitting:

@@ -10,7 +10,7 @@ from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
 from slopecast.reporting.style import clock, colour_of, panels
-from slopecast.reporting.tables import number
+from slopecast.reporting.tables import size
 from slopecast.reporting.text import duration, when
 
 MOST_LEADS = 8
@@ -71,8 +71,8 @@ def outlook_sentence(record: Record, outlook: Outlook) -> str:
     last = when(record, record.displacement.last_valid_index())
     return (
         f"From the reading of {last} to {end.name}, "
-        f"the expected change is {number(end['movement_mm'])} mm "
-        f"(90% interval: {number(end['lower_mm'])} to {number(end['upper_mm'])} mm)."
+        f"the expected change is {size(end['movement_mm'])} mm "
+        f"(90% interval: {size(end['lower_mm'])} to {size(end['upper_mm'])} mm)."
     )
 
 

@@ -1,6 +1,6 @@
 """The present status in words."""
 
-from slopecast.reporting.tables import number, speed
+from slopecast.reporting.tables import size, speed
 from slopecast.reporting.text import duration, when
 from slopecast.warning.default.limits import MEANINGS
 from slopecast.warning.status import Status
@@ -38,7 +38,7 @@ def details(status: Status) -> list[str]:
     if status.level is None and status.last_level is not None:
         lines.append(f"The last level that could be given was {status.last_level}.")
     if status.latest_step is not None and status.latest_step_mm is not None:
-        step = f"{number(status.latest_step_mm)} mm in {duration(status.latest_step)}"
+        step = f"{size(status.latest_step_mm)} mm in {duration(status.latest_step)}"
         lines.append(f"Latest step: {step}.")
     if status.chance_of_rise is not None and status.level != 3:
         chance = "under 1%" if status.chance_of_rise < 0.01 else f"{status.chance_of_rise:.0%}"

@@ -9,6 +9,7 @@ from slopecast.reporting.style import colour_of, panels
 from slopecast.reporting.tables import number
 from slopecast.warning.default.chance import calibration, chance_scores
 from slopecast.warning.methods import RULES
+from slopecast.warning.rival import as_quick
 
 COSTS = {
     "median_delay_hours": "Median delay (h)",
@@ -26,7 +27,8 @@ def trade_off_figure(
     The last row is the quietest of `threshold_scores` that is as quick as the first method.
     """
     if thresholds is not None and len(scores):
-        scores = pd.concat([scores, _as_quick(thresholds, scores.iloc[0])])
+        best = as_quick(thresholds, scores.iloc[0])
+        scores = pd.concat([scores, best.set_axis([HINDSIGHT] * len(best))])
     scores = scores.assign(quiet_percent=100 * scores["quiet_share_under_alarm"])
     # A method that gave no level has no count of false alarms, rather than a perfect one.
     scores["false_alarms"] = scores["false_alarms"].where(scores["share_judged"] > 0)
@@ -54,13 +56,6 @@ def trade_off_figure(
     axes[0].set_yticks(range(len(scores)), names)
     axes[0].invert_yaxis()
     return figure
-
-
-def _as_quick(thresholds: pd.DataFrame, target: pd.Series) -> pd.DataFrame:
-    as_many = thresholds["share_caught"] >= target["share_caught"]
-    quick = thresholds[as_many & (thresholds["median_delay_hours"] <= target["median_delay_hours"])]
-    best = quick.sort_values(["false_alarms", "quiet_share_under_alarm"], kind="stable").head(1)
-    return best.set_axis([HINDSIGHT] * len(best))
 
 
 def calibration_figure(record: Record | None, cases: pd.DataFrame) -> Figure:

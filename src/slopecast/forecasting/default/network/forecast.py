@@ -1,15 +1,21 @@
 """The network's forecast for a task, with its 90% interval."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.default.cycles import daily_cycle
 from slopecast.forecasting.default.network.layers import answer, shipped_networks
 from slopecast.forecasting.default.network.questions import Questioner
+from slopecast.forecasting.default.offsets import undeclared_offsets
 from slopecast.forecasting.default.water import driver
 from slopecast.forecasting.task import Task
 from slopecast.motion.track import FEWEST_READINGS
 
+DOUBT = 0.25
+"""The network allows for a surge on any slope, so it drifts a little on one at rest. Dropping what
+is so small beside the interval lowered the error on real records and on another simulator."""
 FORECASTS_AT_ONCE = 10_000
 """Origins times leads. It bounds the memory, and keeps the arrays within the processor's cache."""
 
@@ -21,7 +27,13 @@ def network_forecast(task: Task) -> np.ndarray:
     if readings_so_far[-1] > 1:
         swing, swing_ahead = daily_cycle(task)
         position = task.record.displacement.to_numpy() - swing
-        moved, below, above = _answers(task, position)
+        offsets, undecided = undeclared_offsets(task, position)
+        answers = _answers(task, position - offsets)
+        if undecided.any():
+            answers[:, undecided] = _answers(
+                replace(task, origins=task.origins[undecided]), position
+            )
+        moved, below, above = answers
         middle = position[task.origins, None] + moved + swing_ahead
         answered = np.stack([middle, middle - below, middle + above])
         found[:, readings_so_far > 1] = answered[:, readings_so_far > 1]
@@ -35,5 +47,6 @@ def _answers(task: Task, position_mm: np.ndarray) -> np.ndarray:
     count, parts = max(1, FORECASTS_AT_ONCE // task.horizon), []
     for first in range(0, len(task.origins), count):
         questions = questioner.at(slice(first, first + count))
-        parts.append(np.mean([answer(questions, each) for each in shipped_networks()], axis=0))
+        answers = [answer(questions, each, doubt=DOUBT) for each in shipped_networks()]
+        parts.append(np.mean(answers, axis=0))
     return np.concatenate(parts, axis=1)

@@ -33,10 +33,13 @@ def shipped_networks() -> list[Weights]:
     return [dict(zip(stacked, each, strict=True)) for each in zip(*stacked.values(), strict=True)]
 
 
-def answer(questions: Questions, weights: Weights, ops: Any = np) -> tuple[Any, Any, Any]:
+def answer(
+    questions: Questions, weights: Weights, ops: Any = np, doubt: float = 0
+) -> tuple[Any, Any, Any]:
     """The movement in mm by origin and lead, and how far the 90% interval reaches below and above.
 
-    `ops` is NumPy, or Keras' namespace of the same functions.
+    `ops` is NumPy, or Keras' namespace of the same functions. Sliding that is only `doubt` times
+    the reach below is halved, and less is all but dropped.
     """
 
     def layer(name: str, values: Any) -> Any:
@@ -58,10 +61,10 @@ def answer(questions: Questions, weights: Weights, ops: Any = np) -> tuple[Any, 
 
     by_lead = relu(layer("lead", questions.lead_inputs) + layer("origin", state)[:, None])
     outputs = layer("output", relu(layer("joint", by_lead)))
-    moved = (1 + outputs[:, :, 0]) * position
+    slid = FURTHER_SCALE * ops.sum(outputs[:, :, 1 + MIXTURES : -2] * questions.further_mm, axis=2)
     for number, speed in enumerate(speeds):
-        moved = moved + ops.exp(outputs[:, :, 1 + number]) / MIXTURES * speed * questions.lead_days
-    further = outputs[:, :, 1 + MIXTURES : -2] * questions.further_mm
-    moved = moved + FURTHER_SCALE * ops.sum(further, axis=2)
+        slid = slid + ops.exp(outputs[:, :, 1 + number]) / MIXTURES * speed * questions.lead_days
     below, above = (questions.unit_mm * ops.exp(outputs[:, :, side]) for side in (-2, -1))
-    return moved, below, above
+    if doubt:
+        slid = slid * slid**2 / (slid**2 + (doubt * below) ** 2)
+    return (1 + outputs[:, :, 0]) * position + slid, below, above

@@ -92,7 +92,8 @@ class Speeds:
             *(habit[rows] for habit in self._habits),
         ]
         inputs = np.column_stack([compressed(ratios), *plain])
-        return Measures(inputs, *map(np.column_stack, (speeds, offsets, lags)), typical)
+        columns = np.column_stack
+        return Measures(inputs, columns(speeds), columns(offsets), columns(lags), typical)
 
     def _speed(self, mm: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
         """Over `count` steps, or as many as there are."""
