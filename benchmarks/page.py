@@ -19,7 +19,8 @@ def publish(name: str, table: pd.DataFrame, index: bool = True) -> None:
     if not place.search(PAGES[0].read_text("utf-8")):
         raise SystemExit(f"{PAGES[0].name} has no place for the table {name!r}")
     for page in PAGES:
-        page.write_text(place.sub(lambda _: f"\n{text}\n", page.read_text("utf-8")), "utf-8")
+        written = place.sub(lambda _: f"\n{text}\n", page.read_text("utf-8"), count=1)
+        page.write_text(written, "utf-8")
 
 
 def percent(share: float) -> str:

@@ -2,12 +2,13 @@
 
 import warnings
 from os import PathLike
+from typing import cast
 
 import pandas as pd
 
 from slopecast.forecasting import caveats
 from slopecast.forecasting.backtest import forecast_each
-from slopecast.forecasting.task import Model, check_count
+from slopecast.forecasting.task import Model, from_last_reading
 from slopecast.reading import read_scenario
 from slopecast.records.record import Record, check_record
 
@@ -29,8 +30,8 @@ def forecast(
     model
         A model's name, or a function from a `Task` to an array of origins by leads.
     scenario
-        A file of planned water level or forecast rain, or a frame of `level_m` and `rain_mm` on
-        the record's continued grid. The interval is then that with the drivers unknown, widened
+        A file or frame of planned water level or forecast rain, such as the columns `level_m`
+        and `rain_mm`. The interval is then that with the drivers unknown, widened
         for the doubt in the scenario's effect.
 
     Returns
@@ -43,18 +44,29 @@ def forecast(
     lies outside the record, outlasts the horizon, or rests on a driver that does not help.
     """
     check_record(record, "forecast")
-    if isinstance(scenario, str | PathLike):
-        check_count("horizon", horizon)
-        scenario = read_scenario(record, max(horizon, caveats.LONGEST_STEPS), scenario)
-    (rows,) = forecast_each(record, horizon, model, [scenario])
+    task = from_last_reading(record, horizon)
+    if scenario is not None and not _on_the_grid(record, scenario):
+        scenario = read_scenario(record, max(task.horizon, caveats.longest_steps(record)), scenario)
+    plan = cast(pd.DataFrame | None, scenario)
+    (rows,) = forecast_each(record, horizon, model, [plan])
     if rows["lower_mm"].isna().any():
         count = record.displacement.count()
         warnings.warn(
             f"{record.label} is too short for an interval: {count} readings", stacklevel=2
         )
-    for sentence in [] if scenario is None else _caveats(record, horizon, model, scenario):
+    for sentence in [] if plan is None else _caveats(record, horizon, model, plan):
         warnings.warn(f"scenario: {sentence}", stacklevel=2)
     return rows
+
+
+def _on_the_grid(record: Record, scenario: object) -> bool:
+    """Whether a scenario is a frame whose rows are the record's own intervals."""
+    if not isinstance(scenario, pd.DataFrame) or not isinstance(scenario.index, pd.DatetimeIndex):
+        return False
+    if scenario.empty or scenario.index.tz:
+        return False
+    grid = pd.date_range(record.time[0], scenario.index.max(), freq=record.time.freq)
+    return bool(scenario.index.isin(grid).all())
 
 
 def _caveats(record: Record, horizon: int, model: str | Model, scenario: pd.DataFrame) -> list[str]:

@@ -138,20 +138,20 @@ def _cut(exports: list[Export], record: Record, as_of: Moment) -> list[Export]:
     return [export for export in cut if len(export.values)] or cut[:1]
 
 
-def read_scenario(record: Record, horizon: int, path: str | PathLike, **keys: Any) -> pd.DataFrame:
+def read_scenario(record: Record, horizon: int, path: Source, **keys: Any) -> pd.DataFrame:
     """A planned level, a rain forecast or both, for the `horizon` intervals after a record.
 
     Levels are joined by straight lines, from the last one measured. Each amount of rain is spread
     over its interval. The keywords are site keys, such as `rain_unit` or `date_order`.
     """
-    site = Site.given(**keys | {"file": path, "interval": spell_interval(record.interval)})
-    sources = Sources()
+    site, sources = _site_and_sources(path, keys | {"interval": spell_interval(record.interval)})
+    path = str(site.file)
 
     def drivers_in(table: Table) -> dict[str, str]:
         return {name: x for name in DRIVERS if (x := scenario_column(table, name, site))}
 
-    with naming(str(path)):
-        table = sources.table(str(path), site.sheet, "sheet", lambda each: bool(drivers_in(each)))
+    with naming(path):
+        table = sources.table(path, site.sheet, "sheet", lambda each: bool(drivers_in(each)))
         if not (drivers := drivers_in(table)):
             raise SlopecastError("no column of rain or level; name it `rain_mm` or `level_m`")
     found = {f"{driver}_column": column for driver, column in drivers.items()}
@@ -159,7 +159,7 @@ def read_scenario(record: Record, horizon: int, path: str | PathLike, **keys: An
     timeline, ahead, plan = timeline_ahead(record, horizon), slice(1, horizon + 1), {}
     for driver in drivers:
         export = union(read_driver(driver, on_sheet, sources, Repairs()), Repairs())
-        with naming(str(path)):
+        with naming(path):
             if driver == "rain":
                 plan["rain_mm"] = planned_rain(record, timeline, export)[ahead]
             else:

@@ -70,13 +70,13 @@ def test_an_offset_is_taken_for_no_speed_but_a_surge_is_followed(make_record):
 
 
 @pytest.mark.parametrize("freq", ["D", "7D", "MS"])
-@pytest.mark.parametrize(("size", "age"), [(300, 20), (2000, 45)])
+@pytest.mark.parametrize(("size", "age"), [(300, 20), (2000, 45), (1000, 4)])
 def test_an_old_offset_does_not_inflate_the_forecast(freq, size, age, make_record):
     steps = np.arange(100)
     record = make_record(2.0 * steps + size * (steps >= 100 - age) + noise(100, 0.3), freq)
     gained = forecast(record, 24).iloc[-1, 2:] - record.displacement.iloc[-1]
     assert gained["forecast_mm"] == pytest.approx(48, rel=0.3)
-    assert gained["upper_mm"] < 400
+    assert gained["upper_mm"] < 250
 
 
 def test_an_offset_is_recognised_from_the_past_alone(make_record):

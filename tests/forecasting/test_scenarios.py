@@ -71,6 +71,34 @@ def test_rain_keeps_its_amount_on_any_grid(freq, given, expected, make_record, p
     np.testing.assert_allclose(read_scenario(record, 2, path)["rain_mm"], expected)
 
 
+def test_rain_for_part_of_a_month_counts_beside_the_usual_rain(make_record, plan):
+    record = make_record(np.arange(12), "MS", rain_mm=60)
+    storm = pd.Series(80.0, pd.date_range("2011-01-01", periods=9, name="time"), name="rain_mm")
+    rain = read_scenario(record, 2, plan(storm.to_csv()))["rain_mm"]
+    np.testing.assert_allclose(rain, [720 + 60 * 21.4 / 30.4, np.nan], atol=0.5)
+
+
+def test_a_frame_of_days_is_summed_into_months(make_record):
+    record = make_record(np.arange(12), "MS", rain_mm=60)
+    days = pd.DataFrame({"rain_mm": 10.0}, pd.date_range("2011-01-01", "2011-02-28"))
+    rows = forecast(record, 2, by_rain, days)
+    assert rows["forecast_mm"].tolist() == [11 + 31, 11 + 31 + 28]
+
+
+def test_rain_measured_since_the_last_reading_is_not_credited_to_a_plan(make_record):
+    record = make_record(np.r_[np.arange(10), np.nan, np.nan], rain_mm=90)
+    later = pd.DataFrame({"rain_mm": [10.0]}, pd.DatetimeIndex(["2010-01-13"]))
+    assert forecast(record, 3, by_rain, later)["forecast_mm"].tolist() == [9, 9, 10]
+
+
+def test_a_late_drawdown_on_an_hourly_record_is_read_and_named(make_record, plan):
+    record = make_record(np.arange(600) / 10, "h", level_m=170 + np.sin(np.arange(600) / 50))
+    path = plan("time,level_m\n2010-02-15 00:00,170\n2010-02-25 00:00,140\n")
+    with pytest.warns(UserWarning, match="scenario") as said:
+        forecast(record, 48, scenario=path)
+    assert any("goes down to 140.0 m" in str(each.message) for each in said)
+
+
 def test_a_day_left_out_of_a_rain_forecast_is_unknown(make_record, plan):
     path = plan("date,rain_mm\n2010-01-11,5\n2010-01-12,0\n2010-01-14,30\n2010-01-15,2\n")
     rain = read_scenario(make_record(np.arange(10), rain_mm=0), 6, path)["rain_mm"]
@@ -127,8 +155,8 @@ def test_a_scenario_runs_until_its_known_effect_is_over(freq, count, recession, 
 def test_rain_that_does_not_move_a_slope_gets_no_scenario(freq, count, recession, make_record):
     record = rain_driven(make_record, freq, count, 0, recession)
     ahead = outlook(record)
-    assert ahead.scenarios == {} and "did not improve" in ahead.caveats["wet"][0]
-    with pytest.warns(UserWarning, match="scenario: .*(did not improve|past the horizon)") as said:
+    assert ahead.scenarios == {} and "do not show" in ahead.caveats["wet"][0]
+    with pytest.warns(UserWarning, match="scenario: .*(do not show|past the horizon)") as said:
         forecast(record, 3, scenario=seasons(record, 3)["usual"])
     assert len(said) == 2
 

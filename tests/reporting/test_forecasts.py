@@ -9,6 +9,7 @@ from slopecast.errors import TooShort
 from slopecast.forecasting.outlook import check_standing, outlook
 from slopecast.reporting import comparison as forecasts
 from slopecast.reporting.outlook import forecast as report
+from slopecast.reporting.outlook import scenarios
 
 RECORD = reservoir_slope().until("2016-03-01")
 
@@ -19,14 +20,23 @@ def ahead():
     return outlook(RECORD, 12, {"drawn down $5": plan})
 
 
-def test_the_fan_starts_at_the_last_reading_and_names_each_scenario(ahead):
+def test_the_fan_starts_at_the_last_reading(ahead):
     figure = report.fan_figure(RECORD, ahead)
     figure.savefig(BytesIO())
     lines = {line.get_label(): line.get_ydata() for line in figure.axes[0].lines}
-    assert list(lines)[2:] == ["if dry", "if usual", "if wet", "if drawn down $5"]
     moved = ahead.expected["forecast_mm"] - RECORD.displacement.iloc[-1]
     np.testing.assert_allclose(lines["forecast"], [0, *moved])
     assert "simulated" in figure.get_suptitle()
+
+
+def test_each_scenario_is_drawn_or_said_to_be_left_out(ahead):
+    figure = scenarios.scenario_figure(RECORD, ahead)
+    figure.savefig(BytesIO())
+    added = {line.get_label(): line.get_ydata() for line in figure.axes[1].lines}
+    effect = ahead.scenarios["drawn down $5"]["forecast_mm"] - ahead.unplanned["forecast_mm"]
+    np.testing.assert_allclose(added["if drawn down $5"], [0, *effect], atol=1e-9)
+    said = scenarios.caveat_list(ahead)
+    assert all((f"if {name}" in added) != (name in said) for name in ("dry", "wet"))
 
 
 def test_the_table_and_sentence_end_at_the_horizon(ahead):

@@ -87,7 +87,10 @@ def _under(task: Task, scenario: pd.DataFrame) -> Task:
     check_drivers(record, [scenario])
     if scenario.reindex(ahead).isna().all(axis=None):
         raise SlopecastError(f"the scenario has no value from {ahead[0]} to {ahead[-1]}")
-    readings = record.readings.reindex(task.time)
+    if (scenario.filter(["rain_mm"]) < 0).any(axis=None):
+        raise SlopecastError("the scenario has negative rain")
+    # Water measured since the last reading is left out, as it is from the forecast without a plan.
+    readings = record.readings.iloc[: task.origins[-1] + 1].reindex(task.time)
     readings.update(scenario.reindex(ahead).astype(float))
     record = replace(record, readings=readings)
     return replace(task, record=record, drivers_observed=True, planned=True)

@@ -11,7 +11,7 @@ from slopecast.forecasting.models import find_model
 from slopecast.forecasting.scores import shared_targets
 from slopecast.forecasting.task import Model, Task, recent_origins, with_readings
 from slopecast.records.record import Record
-from slopecast.series.calendar import DAY, MONTH
+from slopecast.series.calendar import DAY, MONTH, YEAR
 from slopecast.series.words import duration, number
 
 DRIVER_NAMES = {"rain_mm": "rain", "level_m": "water level"}
@@ -19,13 +19,18 @@ LEAST_GAIN = 0.02
 """A driver helps if it lowers the RMSE by this share. Less is within chance on any record."""
 RESPONSE = 120 * DAY
 """Twice the longest time in which the models let groundwater follow the water level."""
-LONGEST_STEPS = 400
-"""A scenario is run no further than the network was trained to look."""
+LONGEST, MOST_STEPS = 3 * YEAR, 30_000
+"""A scenario is followed no further than either."""
+
+
+def longest_steps(record: Record) -> int:
+    """The intervals for which a scenario is read and followed."""
+    return min(record.steps(LONGEST), MOST_STEPS)
 
 
 def steps_to_run(record: Record, scenario: pd.DataFrame) -> int:
     """The intervals from the last reading until the response to a scenario is over."""
-    return min(_last_planned(record, scenario) + record.steps(RESPONSE), LONGEST_STEPS)
+    return min(_last_planned(record, scenario) + record.steps(RESPONSE), longest_steps(record))
 
 
 def helps(record: Record, column: str, model: str | Model) -> bool:
@@ -56,8 +61,8 @@ def helps(record: Record, column: str, model: str | Model) -> bool:
 def no_help(column: str) -> str:
     """The sentence that stands in for the scenarios of a driver that does not help."""
     return (
-        f"In backtests on this record, knowing the coming {DRIVER_NAMES[column]} did not improve "
-        "the forecast, so the record cannot show what it would do. That does not make it safe."
+        f"Backtests on this record do not show that knowing the coming {DRIVER_NAMES[column]} "
+        "helps this model, so it cannot say what that would do. That does not make it safe."
     )
 
 
@@ -71,6 +76,10 @@ def beyond_the_record(record: Record, scenario: pd.DataFrame) -> list[str]:
     for column in drivers_of(scenario):
         whole = pd.concat([past[column], scenario[column].reindex(time[len(past) :])])
         found += (_heavier_rain if column == "rain_mm" else _other_levels)(record, whole, len(past))
+    if _last_planned(record, scenario) + record.steps(RESPONSE) > longest_steps(record):
+        found.append(
+            f"It is followed for only {duration(longest_steps(record) * record.interval_days)}"
+        )
     return [f"{sentence}, so its effect may be far larger than shown." for sentence in found]
 
 

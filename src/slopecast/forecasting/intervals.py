@@ -8,7 +8,11 @@ from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
 from slopecast.motion.track import FINEST_NOISE_MM
 
 COVERAGE = 0.9
-SHARE_OF_PACE = 0.55
+SHARE_OF_PACE, LEAST_SCALE = 0.55, 0.7
+"""The scale is this share of the movement expected, plus at least this share of the noise."""
+RECENT_TRIALS, LARGEST_RECENT, CALM_FLOOR = 8, 2.5, 0.3
+"""It also follows the errors of about this many latest trials. Each counts up to this many scales,
+and the floor keeps a quiet spell from closing the interval. All five were set for 90% coverage."""
 LARGEST_MULTIPLE = 5.0
 """The surprise of an onset, measured on the scale of rest, is no guide once the scale has grown."""
 UPHILL_SIGMAS = 2.5
@@ -39,11 +43,16 @@ def bounds(task: Task, forecast: np.ndarray, trials: np.ndarray) -> np.ndarray:
 
     usual = known(ratios(1.0).abs().rolling(REMEMBERED_TRIALS, min_periods=1).median())
     noise = task.record.noise.to_numpy()[task.origins, None].clip(FINEST_NOISE_MM)
-    scale = np.maximum(np.nan_to_num(usual), 0.7 * noise) + SHARE_OF_PACE * _pace(task, forecast)
-    lately = (
-        ratios(scale).abs().clip(upper=2.5).ewm(halflife=8 * overlap[-1] ** 0.5, ignore_na=True)
+    scale = np.maximum(np.nan_to_num(usual), LEAST_SCALE * noise) + SHARE_OF_PACE * _pace(
+        task, forecast
     )
-    scale *= np.sqrt(0.3 + np.nan_to_num(known(lately.mean()), nan=1))
+    lately = (
+        ratios(scale)
+        .abs()
+        .clip(upper=LARGEST_RECENT)
+        .ewm(halflife=RECENT_TRIALS * overlap[-1] ** 0.5, ignore_na=True)
+    )
+    scale *= np.sqrt(CALM_FLOOR + np.nan_to_num(known(lately.mean()), nan=1))
 
     past = ratios(scale).rolling(REMEMBERED_TRIALS, min_periods=1)
     count = np.nan_to_num(known(past.count())) / overlap
@@ -52,7 +61,8 @@ def bounds(task: Task, forecast: np.ndarray, trials: np.ndarray) -> np.ndarray:
     def bound(side: int) -> np.ndarray:
         seen = side * np.nan_to_num(known(past.quantile((1 + side * COVERAGE) / 2)))
         seen = seen.clip(max=LARGEST_MULTIPLE)
-        return forecast + side * scale * (trust * seen + (1 - trust) * PRIOR_MULTIPLE).clip(0)
+        reach = scale * (trust * seen + (1 - trust) * PRIOR_MULTIPLE).clip(0)
+        return forecast + side * np.maximum.accumulate(reach, axis=1)  # never narrower further on
 
     return np.stack([bound(-1), bound(1)])
 

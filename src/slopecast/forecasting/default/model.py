@@ -6,6 +6,7 @@ import numpy as np
 
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.default.network.forecast import network_forecast
+from slopecast.forecasting.default.offsets import undeclared_offsets
 from slopecast.forecasting.default.patterns import Patterns
 from slopecast.forecasting.default.plans import with_lasting_effect
 from slopecast.forecasting.intervals import bounds, not_far_uphill
@@ -22,6 +23,23 @@ LARGEST_SCALED_ERROR = 1.5
 
 def default(task: Task) -> np.ndarray:
     """Forecast, lower and upper bound: by the network, or on monthly records by their patterns."""
+    offsets, undecided = undeclared_offsets(task)
+    if not offsets.any():
+        return _forecast(task)
+    record = task.record
+    cleaned = replace(
+        record, readings=record.readings.assign(displacement_mm=record.displacement - offsets)
+    )
+    found = _forecast(replace(task, record=cleaned)) + offsets[task.origins, None]
+    if undecided.any():
+        found[:, undecided] = _forecast(replace(task, origins=task.origins[undecided]))
+    return found
+
+
+default.own_intervals = True  # type: ignore[attr-defined]
+
+
+def _forecast(task: Task) -> np.ndarray:
     unknown = replace(task, drivers_observed=False, planned=False)
     if task.record.interval >= MONTH:
         found, effect = _from_surveys(task)
@@ -33,12 +51,9 @@ def default(task: Task) -> np.ndarray:
         return not_far_uphill(task, network_forecast(task))
     # Less water may stop a slope, but does not pull it back.
     effect = np.maximum(effect, -(found[0] - persistence(task)).clip(0))
-    middle, doubt = found[0] + effect, task.planned * EFFECT_DOUBT * effect
+    middle, doubt = found[0] + effect, EFFECT_DOUBT * effect if task.planned else 0
     below, above = (np.hypot(bound - found[0], doubt) for bound in found[1:])
     return not_far_uphill(task, np.stack([middle, middle - below, middle + above]))
-
-
-default.own_intervals = True  # type: ignore[attr-defined]
 
 
 def _from_surveys(task: Task) -> tuple[np.ndarray, np.ndarray]:

@@ -12,12 +12,13 @@ USUAL_READINGS, READINGS_AFTER = 20, 3
 SMALLEST_MM = 10.0
 
 
-def undeclared_offsets(task: Task, position_mm: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def undeclared_offsets(task: Task) -> tuple[np.ndarray, np.ndarray]:
     """The sum of the lone steps up to each row, and the origins too soon after a step to tell.
 
     A step is lone if no other came in the year before it. So a slope that moves in jerks keeps
     all but its first.
     """
+    position_mm = task.record.displacement.to_numpy()
     rows = np.flatnonzero(np.isfinite(position_mm))
     steps = np.diff(position_mm[rows], prepend=position_mm[rows[0]])
     per_interval = pd.Series(np.abs(steps) / np.diff(rows, prepend=rows[0] - 1))

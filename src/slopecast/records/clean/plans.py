@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from slopecast.records.clean import rain_gauge
 from slopecast.records.clean.drivers import rain_on_grid
 from slopecast.records.clean.timeline import Timeline
 from slopecast.records.export import Export
@@ -33,8 +34,23 @@ def planned_level(record: Record, timeline: Timeline, export: Export) -> np.ndar
 
 def planned_rain(record: Record, timeline: Timeline, export: Export) -> np.ndarray:
     """Each amount of rain, summed into the grid's rows or spread over them."""
-    totals, every, _ = rain_on_grid(timeline, export, Repairs())
+    totals, every, kind = rain_on_grid(timeline, export, Repairs())
+    if kind == "amounts":
+        totals = np.where(np.isnan(totals), _part_rows(record, timeline, export), totals)
     if every <= (record.rain_interval or record.interval):
         return totals
     rows = record.steps(every)  # the reader files a slower total once it is over
     return (pd.Series(totals).rolling(rows, min_periods=1).sum() / rows).shift(-rows).to_numpy()
+
+
+def _part_rows(record: Record, timeline: Timeline, export: Export) -> np.ndarray:
+    """A row that the plan covers in part gets the plan's rain, and the mean rain for the rest."""
+    rain = timeline.series(export, "rain_column").dropna()
+    if len(rain) < 2 or (every := rain_gauge.own_interval(rain)) >= record.interval:
+        return np.full(len(timeline.time), np.nan)
+    by_row = (rain * (every / (export.rain_per or every))).groupby(
+        timeline.rows_of(rain.index, export)
+    )
+    rest = (1 - by_row.count() * (every / record.interval)).clip(lower=0)
+    usual = np.nan_to_num(record.readings.reindex(columns=["rain_mm"])["rain_mm"].mean())
+    return (by_row.sum() + rest * usual).reindex(range(len(timeline.time))).to_numpy()

@@ -55,7 +55,7 @@ def caveat_list(outlook: Outlook) -> str:
         for sentence in sentences:
             concerned.setdefault(sentence, []).append(literal(name))
     lines = [f"- **If {listed(names, 'or')}.** {sentence}" for sentence, names in concerned.items()]
-    return "\n".join(lines) or "Each scenario lies within what the record has seen."
+    return "\n".join(lines) or "No scenario goes beyond the rain, levels or falls on record."
 
 
 def cautioned(outlook: Outlook) -> str:

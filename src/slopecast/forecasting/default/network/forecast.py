@@ -1,14 +1,11 @@
 """The network's forecast for a task, with its 90% interval."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.default.cycles import daily_cycle
 from slopecast.forecasting.default.network.layers import answer, shipped_networks
 from slopecast.forecasting.default.network.questions import Questioner
-from slopecast.forecasting.default.offsets import undeclared_offsets
 from slopecast.forecasting.default.water import driver
 from slopecast.forecasting.task import Task
 from slopecast.motion.track import FEWEST_READINGS
@@ -27,13 +24,7 @@ def network_forecast(task: Task) -> np.ndarray:
     if readings_so_far[-1] > 1:
         swing, swing_ahead = daily_cycle(task)
         position = task.record.displacement.to_numpy() - swing
-        offsets, undecided = undeclared_offsets(task, position)
-        answers = _answers(task, position - offsets)
-        if undecided.any():
-            answers[:, undecided] = _answers(
-                replace(task, origins=task.origins[undecided]), position
-            )
-        moved, below, above = answers
+        moved, below, above = _answers(task, position)
         middle = position[task.origins, None] + moved + swing_ahead
         answered = np.stack([middle, middle - below, middle + above])
         found[:, readings_so_far > 1] = answered[:, readings_so_far > 1]
