@@ -151,6 +151,14 @@ def test_a_scenario_runs_until_its_known_effect_is_over(freq, count, recession, 
     assert 0.5 < (more - less).iloc[-1] / (0.2 * 300) < 1.5
 
 
+def test_a_little_of_the_usual_rain_adds_little(make_record):
+    rain = np.random.default_rng(0).gamma(1, 5, 1200) * (np.arange(1200) % 365 > 200)
+    record = make_record((0.2 * linear_reservoir(rain, 10) + 0.1).cumsum(), rain_mm=rain)
+    dry_day = pd.DataFrame({"rain_mm": [0.0]}, [record.time[-1] + record.time.freq])
+    added = forecast(record, 60, scenario=dry_day) - forecast(record, 60)
+    assert abs(added["forecast_mm"].iloc[-1]) < 0.5
+
+
 @pytest.mark.parametrize(("freq", "count", "recession"), GRIDS)
 def test_rain_that_does_not_move_a_slope_gets_no_scenario(freq, count, recession, make_record):
     record = rain_driven(make_record, freq, count, 0, recession)

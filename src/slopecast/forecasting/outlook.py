@@ -73,7 +73,9 @@ def outlook_by(
     horizon = default_horizon(record) if horizon is None else horizon
     futures = dict(plans or {})
     with suppress(TooShort):
-        futures = seasons(record, horizon) | futures
+        weather = seasons(record, horizon)
+        if weather["wet"]["rain_mm"].sum() > 0:  # else it has never rained in the coming span
+            futures = weather | futures
     check_drivers(record, futures.values())
     asked = {column for each in futures.values() for column in caveats.drivers_of(each)}
     helping = {column for column in asked if caveats.helps(record, column, model)}

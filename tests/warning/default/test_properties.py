@@ -6,6 +6,7 @@ import pytest
 
 from slopecast import read_record, warn
 from slopecast.datasets.simulator.stations import simulated_station
+from slopecast.datasets.stand_ins import gnss_slope
 from slopecast.motion import estimator
 from slopecast.records.clean.interval import spell_interval
 from slopecast.warning.default.readings import judge_readings
@@ -130,6 +131,14 @@ def test_a_high_level_outlasts_a_sensor_that_runs_out_of_travel_and_jitters(seed
 def test_a_slope_that_slows_or_has_no_contact_sensor_comes_to_rest(seed, noise, fade_days):
     found = warn(read_record(stopping(seed, 20, noise, fade_days)), "2015-02-01")
     assert found["level"].iloc[-1] == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_surge_that_fades_is_not_taken_for_a_dead_stop(seed):
+    keys = {"peak_mm_per_day": 80, "noise_mm": (0.25, 2)[seed % 2]}
+    record = gnss_slope(seed, start="2020-03-01", end="2020-10-31", **keys)
+    held = warn(record, "2020-04-01")["condition"] == "sensor may be out of travel"
+    assert (held & (record.true_velocity < 1)).mean() < 0.01
 
 
 def test_a_declared_visit_ends_the_doubt_about_a_dead_stop():

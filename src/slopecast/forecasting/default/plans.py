@@ -4,10 +4,13 @@ The network follows a storm over days, but understates what a wet season or a dr
 months. There the response of the monthly model takes over, on the record in blocks of 30 days.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from slopecast.forecasting.default.patterns import Patterns
+from slopecast.forecasting.default.water import driver
 from slopecast.forecasting.task import Task
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY, YEAR
@@ -18,34 +21,34 @@ BLOCK = 30 * DAY
 
 def with_lasting_effect(task: Task, effect_mm: np.ndarray) -> np.ndarray:
     """The network's effect at the last origin, handed over to the response's as the lead grows."""
-    record, origin = task.record, task.origins[-1]
-    rows = record.steps(BLOCK)
-    past, ahead = (origin + 1) // rows, -(-task.horizon // rows)
+    rows = task.record.steps(BLOCK)
+    past, ahead = (task.origins[-1] + 1) // rows, -(-task.horizon // rows)
     if past * BLOCK <= YEAR + BLOCK:
         return effect_mm
-    patterns = Patterns(_in_blocks(task, rows, past, ahead))
-    drivers = record.readings.columns.drop("displacement_mm")
-    if not np.any(by_block := sum(patterns.effect(column)[0] for column in drivers)):
-        return effect_mm
+
+    def response(drivers_observed: bool) -> np.ndarray:
+        last = replace(task, origins=task.origins[-1:], drivers_observed=drivers_observed)
+        blocks = _in_blocks(replace(last, horizon=rows * ahead), rows, past)
+        patterns, drivers = Patterns(blocks), blocks.record.readings.columns[1:]
+        return np.sum([patterns.effect(column)[0] for column in drivers], axis=0)
+
+    if not np.any(by_block := response(True) - response(False)):
+        return effect_mm  # the slope lies too still for a response to be fitted
     lasting = np.interp(task.leads, rows * np.arange(ahead + 1), np.r_[0, np.cumsum(by_block)])
     share = task.leads**2 / (task.leads**2 + rows**2)
     return effect_mm + share * (lasting - effect_mm)
 
 
-def _in_blocks(task: Task, rows: int, past: int, ahead: int) -> Task:
-    """The task from the last origin, on blocks of `rows` of which one ends there."""
-    record, first = task.record, task.origins[-1] + 1 - past * rows
-    readings = record.readings.reset_index(drop=True).reindex(
-        first + np.arange(rows * (past + ahead))
-    )
-    block = np.arange(len(readings)) // rows
-    blocks = readings.groupby(block).mean()
-    if "rain_mm" in readings:  # a day that a plan is silent on gets the mean rain
-        filled = readings["rain_mm"].fillna(record.readings["rain_mm"][: task.origins[-1]].mean())
-        blocks["rain_mm"] = filled.groupby(block).mean().where(blocks["rain_mm"].notna())
-    position = readings["displacement_mm"][: past * rows].interpolate(
-        limit=rows, limit_area="inside"
-    )
-    blocks["displacement_mm"] = pd.Series(position.to_numpy()[rows - 1 :: rows])
-    time = pd.date_range(record.time[first], periods=len(blocks), freq=rows * record.interval)
-    return Task(Record(blocks.set_axis(time)), np.array([past - 1]), ahead, past - 1)
+def _in_blocks(task: Task, rows: int, past: int) -> Task:
+    """A task of one origin on blocks of `rows`, with the coming water as given or as expected."""
+    record, (origin,) = task.record, task.origins
+    span = slice(origin + 1 - past * rows, origin + 1)
+    position = record.displacement.iloc[: span.stop].interpolate(limit=rows, limit_area="inside")
+    columns = {"displacement_mm": pd.Series(position.to_numpy()[span][rows - 1 :: rows])}
+    for column in ("rain_mm", "level_m"):
+        if water := driver(task, column):
+            whole = np.r_[water.past[span], water.future[0]]
+            columns[column] = pd.Series(whole.reshape(-1, rows).mean(axis=1))
+    blocks = pd.DataFrame(columns)
+    time = pd.date_range(record.time[span.start], periods=len(blocks), freq=rows * record.interval)
+    return Task(Record(blocks.set_axis(time)), np.array([past - 1]), len(blocks) - past, past - 1)

@@ -10,6 +10,7 @@ from slopecast.reporting.colours import GREEN, GREY, ORANGE, PINK
 from slopecast.reporting.outlook.forecast import some_leads
 from slopecast.reporting.style import clock, colour_of, panels
 from slopecast.reporting.text import duration, listed, literal, when
+from slopecast.series.calendar import DAY
 
 SEASON_COLOURS = {"dry": ORANGE, "usual": GREY, "wet": GREEN}
 
@@ -19,10 +20,12 @@ def scenario_figure(record: Record, outlook: Outlook) -> Figure:
     span = duration(len(outlook.unplanned) * record.interval)
     figure, (whole, added) = panels(record, f"scenarios for the next {span}", 2, sharex=True)
     last = record.displacement.dropna().tail(1)
-    time = clock(record, pd.DatetimeIndex([*last.index, *outlook.unplanned["time"]]))
+    # Over months, one point a day is enough, and hides the instrument's daily cycle.
+    every = record.steps(DAY) if len(outlook.unplanned) > 30 * record.steps(DAY) else 1
+    time = clock(record, pd.DatetimeIndex([*last.index, *outlook.unplanned["time"]]))[::every]
 
     def path(frame: pd.DataFrame) -> np.ndarray:
-        return np.r_[0, frame["forecast_mm"] - last.iloc[0]]
+        return np.r_[0, frame["forecast_mm"] - last.iloc[0]][::every]
 
     unplanned, colour = path(outlook.unplanned), colour_of(next(iter(outlook.past)))
     for axis, zero in ((whole, 0), (added, unplanned)):
@@ -49,7 +52,7 @@ def scenario_table(record: Record, outlook: Outlook) -> pd.DataFrame:
 def caveat_list(outlook: Outlook) -> str:
     """Each caveat once, after the scenarios that it concerns."""
     if not outlook.scenarios and not outlook.caveats:
-        return "There is no scenario: the site has no `plans`, and no two earlier years of rain."
+        return "There is no scenario: no `plans`, and no two earlier years with rain in this span."
     concerned: dict[str, list[str]] = {}
     for name, sentences in outlook.caveats.items():
         for sentence in sentences:

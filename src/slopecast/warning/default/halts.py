@@ -7,22 +7,26 @@ more likely to be the sensor's, so the alarm stands until the readings show othe
 import numpy as np
 
 from slopecast.motion.track import Track, before
-from slopecast.warning.default.limits import RESOLVED_SIGMAS
+from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
 from slopecast.warning.default.steps import STEP_SIGMAS
 
 STRIDES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 """Speeds are taken over the fewest of these many readings in which the movement is clear."""
 STOPPED_SHARE, UNSLOWED_SHARE = 0.1, 0.6
 """Of the earlier speed: what is left after a dead stop, and the least that was left before it."""
+EARLIER_STRIDES, LONGEST_STRIDE_DAYS = 10, 0.5
+"""A slowing is looked for over these many strides before the stop."""
 CONTACT_NOISE_MM = 0.5
 """Wires and crackmeters, which have an end stop, scatter less than this. GNSS scatters more."""
-END_STOP_PLAY_MM = 1.0
+END_STOP_PLAY_MM = 0.5
 """Temperature can move the reading of a sensor that is at its end stop by about this much."""
+MOVED_SIGMAS = 6.0
+"""Noise sets one reading this far beyond another once in 90,000 times."""
 JITTER_READINGS = 8
 """These many readings after a stop show how much the sensor scatters."""
 
 
-def dead_stops(track: Track, restart: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def dead_stops(track: Track, restart: np.ndarray, limits: Limits) -> tuple[np.ndarray, np.ndarray]:
     """At each reading that shows a dead stop, the speed before it in mm/day and the stride; else 0.
 
     The latest stride must be still. The one before may hold the stop, and is passed over. The three
@@ -31,45 +35,56 @@ def dead_stops(track: Track, restart: np.ndarray) -> tuple[np.ndarray, np.ndarra
     stopped_from, strides = np.zeros(len(track)), np.zeros(len(track), int)
     step_noise = np.sqrt(2) * track.noise
     clear_mm, restarts = STEP_SIGMAS * step_noise, restart.cumsum()
+    # Through the noise of GNSS, only a stop from a very high speed can be told from a slowing.
+    slowest = np.where(track.sensor_noise > CONTACT_NOISE_MM, limits.speeds[2], limits.speeds[1])
     for stride in STRIDES:
         days = np.maximum(track.days - before(track.days, stride), track.waits)
         latest = (track.mm - before(track.settled, stride)) / days
-        sliding = np.array([before(latest, back * stride) for back in (2, 3, 4)])
-        last, usual = sliding[0], sliding[1:].mean(axis=0)
+        earlier = np.array(
+            [before(latest, back * stride) for back in range(2, 2 + EARLIER_STRIDES)]
+        )
+        sliding, last = earlier[:3], earlier[0]
+        usual = np.maximum(sliding[1:].mean(axis=0), earlier[1:].mean(axis=0))
+        if stride > 1:  # a slowing could hide in a long stride or in an outage
+            span = track.days - before(track.days, 3 * stride)
+            last = last * (span <= np.minimum(3 * LONGEST_STRIDE_DAYS, 4 * stride * track.spacing))
         clear = sliding.min(axis=0) * days > clear_mm
         # Where a shorter stride would do, a slowing could hide within this one.
         shortest = (stride == 1) | (sliding.max(axis=0) * days < 3 * clear_mm)
         still = np.abs(latest) < STOPPED_SHARE * last + RESOLVED_SIGMAS * step_noise / days
         unslowed = last + 2 * step_noise / days > UNSLOWED_SHARE * usual
         one_sensor = restarts == before(restarts, 5 * stride)
-        found = clear & shortest & unslowed & still & one_sensor & (strides == 0)
+        credible = one_sensor & (last > slowest)
+        found = clear & shortest & unslowed & still & credible & (strides == 0)
         stopped_from[found], strides[found] = last[found], stride
     return stopped_from, strides
 
 
-def shown_to_be_free(track: Track, at: int, level: float, restart: np.ndarray) -> int:
+def shown_to_be_free(
+    track: Track, at: int, stride: int, very_fast: bool, restart: np.ndarray
+) -> int:
     """The first reading after a dead stop which shows that the sensor is not at its end stop.
 
-    That is one which has moved on, or follows a restart. Below level 3 it is also enough that the
-    readings scatter as no contact sensor does.
+    That is one which has moved on, or follows a restart. It is also enough that the readings
+    scatter as no contact sensor does, unless the slope was `very_fast`.
     """
     # Steady sliding hides the steps backwards by which `sensor_noise` is measured.
     noise = max(track.sensor_noise[at], min(track.noise[at], CONTACT_NOISE_MM))
-    margin_mm = max(END_STOP_PLAY_MM, STEP_SIGMAS * noise)
-    end = moves_on(track, at, margin_mm, restart)
+    still_mm = track.settled[at - stride]  # where a dead stop has been since
+    end = moves_on(track, at, still_mm + max(END_STOP_PLAY_MM, MOVED_SIGMAS * noise), restart)
     since = track.mm[at : at + JITTER_READINGS]
-    if level < 3 and len(since) == JITTER_READINGS:
+    if not very_fast and len(since) == JITTER_READINGS:
         last = at + JITTER_READINGS - 1
         if min(track.noise[last], 2 * since.std()) > CONTACT_NOISE_MM:
             return min(end, last)
     return end
 
 
-def moves_on(track: Track, at: int, margin_mm: float, restart: np.ndarray) -> int:
+def moves_on(track: Track, at: int, beyond_mm: float, restart: np.ndarray) -> int:
     """The first later reading that shows the sensor to follow the ground, or to be mended."""
     for first in range(at + 1, len(track), 1000):  # in stretches, since most faults are brief
         later = slice(first, first + 1000)
-        good = (track.newest[later] > track.mm[at] + margin_mm) | restart[later]
+        good = (track.newest[later] > beyond_mm) | restart[later]
         if good.any():
             return first + int(good.argmax())
     return len(track)

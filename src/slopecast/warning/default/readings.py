@@ -87,7 +87,7 @@ def judge_readings(
     for column in taken.columns.intersection(COMPONENTS):
         component = _without_daily_cycle(record, taken, column)
         speed = np.fmax(speed, judge_component(findings, component, column, limits))
-    judge_sensor(findings, entries, np.nan_to_num(downslope))
+    judge_sensor(findings, entries, track, np.nan_to_num(downslope), limits)
     check_calm(findings, track, velocity, estimate["above_1"].to_numpy(), limits)
     if limits.official:
         check_official_limit(findings, finest_error(track, measured), limits)

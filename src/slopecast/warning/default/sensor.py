@@ -8,6 +8,7 @@ from slopecast.series import words
 from slopecast.series.spells import spells
 from slopecast.warning.default.findings import Findings
 from slopecast.warning.default.halts import CONTACT_NOISE_MM, dead_stops, moves_on, shown_to_be_free
+from slopecast.warning.default.limits import Limits
 from slopecast.warning.default.steps import STEP_SIGMAS, large_step_mm, off_course
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
@@ -21,10 +22,13 @@ FAULTS = STUCK, LOST, HALTED = "sensor stuck", "sensor lost", "sensor may be out
 """The conditions. A sensor is lost when it has jumped back, as when its wire breaks."""
 
 
-def judge_sensor(findings: Findings, entries: pd.DataFrame, speed: np.ndarray) -> None:
+def judge_sensor(
+    findings: Findings, entries: pd.DataFrame, steady: Track, speed: np.ndarray, limits: Limits
+) -> None:
     """Hold level 2 or 3 through each fault, and give no level 0 on a sensor that has one.
 
-    `entries` are the record's, and `speed` is that down the slide at each that was not withheld.
+    `entries` are the record's. For those that were not withheld, `steady` is the track without its
+    daily cycle, and `speed` is that down the slide.
     """
     withheld = entries["displacement_mm"].isna()
     track = Track.of_series(entries.loc[~withheld, "displacement_mm"])
@@ -40,7 +44,7 @@ def judge_sensor(findings: Findings, entries: pd.DataFrame, speed: np.ndarray) -
     )
     jump_mm = np.maximum(LEAST_TRAVEL_MM, STEP_SIGMAS * before(track.sensor_noise))
     jumps_back = fell | (track.mm - before(track.newest) < -jump_mm)
-    stopped_from, strides = dead_stops(track, restart)
+    stopped_from, strides = dead_stops(steady, restart, limits)
     if "north_mm" in entries:  # positions come from GNSS or a total station, which have no end stop
         strides[:] = 0
     back_on_course = np.abs(off_course(track)) < large_step_mm(track)
@@ -49,24 +53,24 @@ def judge_sensor(findings: Findings, entries: pd.DataFrame, speed: np.ndarray) -
     for at in np.flatnonzero(jumps_back | (strides > 0) | (repeated & ~before(repeated))).tolist():
         # The last step before a sensor runs out of travel is cut short, and may lower the level.
         level = np.fmax.reduce(findings.level[max(0, at - 2 * max(1, strides[at])) : at], initial=0)
-        if level < STANDING_LEVEL or (at < covered and not jumps_back[at]):
+        if level < STANDING_LEVEL or (at < covered and not (jumps_back[at] or strides[at])):
             continue
-        advice = ""
+        advice, last_speed = "", max(speed[at - 1], stopped_from[at])
+        very_fast = last_speed > limits.speeds[2]
         if jumps_back[at]:
             if back_on_course[at] and not fell[at] and not _was_sliding(findings, track, at):
                 continue  # the end of a burst of wrong readings
-            end, condition = moves_on(track, at, jump_mm[at] / 2, restart), LOST
+            end, condition = moves_on(track, at, track.mm[at] + jump_mm[at] / 2, restart), LOST
             what = "The sensor jumped back"
         elif strides[at] and not repeated[at]:
-            end, condition = shown_to_be_free(track, at, level, restart), HALTED
+            end, condition = shown_to_be_free(steady, at, strides[at], very_fast, restart), HALTED
             what = "The readings stopped dead"
             advice = " If the sensor is found sound, put the time of that visit in `offsets`."
         else:
             end, condition = run_ends.get(at, at), STUCK
             if strides[at]:
-                end = max(end, shown_to_be_free(track, at, level, restart))
+                end = max(end, shown_to_be_free(steady, at, strides[at], very_fast, restart))
             what = "The sensor stuck at one value"
-        last_speed = max(speed[at - 1], stopped_from[at])
         # A coarse sensor on a moving slope repeats itself too, but only until a step is due.
         unseen_mm = last_speed * (track.days[at:end] - track.days[at - 1])
         overdue = (unseen_mm > STEP_SIGMAS * track.noise[at]) | (condition != STUCK)
