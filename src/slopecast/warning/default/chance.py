@@ -6,9 +6,10 @@ import pandas as pd
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
 
-PRIOR_CHANCE = 0.02
+PRIOR_CHANCES = np.array([0.02, 0.08, 0.3])
+"""When calm, under alarm, and accelerating under alarm. Real slopes show about these."""
 PRIOR_CASES = 2.0
-"""Until like cases have been seen, the chance leans on `PRIOR_CHANCE` as if on this many."""
+"""Until like cases have been seen, the chance leans on these as if on this many."""
 NEARNESS_BINS = (0.03, 0.15, 0.5)
 """Of the estimator's chance that the next level's limit is exceeded already."""
 WETNESS_BINS = (1.0, 1.5, 2.2)
@@ -28,15 +29,19 @@ def rises(level: pd.Series, steps: int) -> pd.Series:
     return (highest > level).astype(float).where(known)
 
 
-def chance_of_rise(level: pd.Series, nearness: pd.Series, wet: pd.Series, steps: int) -> pd.Series:
+def chance_of_rise(
+    level: pd.Series, accelerating: pd.Series, nearness: pd.Series, wet: pd.Series, steps: int
+) -> pd.Series:
     """(rises + 2p) / (cases + 2), over the like cases whose outcome was known at the time.
 
-    Cases are alike in being under alarm or not, then also in nearness to the next level, then
-    also in wetness; p is the estimate of the coarser grouping. `steps` readings make one case.
+    Cases are alike in being calm, under alarm or accelerating too; then also in nearness to the
+    next level; then also in wetness. p is the estimate of the coarser grouping, and `steps`
+    readings make one case.
     """
     outcome = rises(level, steps).to_numpy()
-    chance, state = np.full(len(level), PRIOR_CHANCE), np.zeros(len(level), int)
-    traits = (level >= 1, np.digitize(nearness, NEARNESS_BINS), np.digitize(wet, WETNESS_BINS))
+    unrest = np.where(level >= 1, 1 + accelerating.to_numpy(int), 0)
+    chance, state = PRIOR_CHANCES[unrest], np.zeros(len(level), int)
+    traits = (unrest, np.digitize(nearness, NEARNESS_BINS), np.digitize(wet, WETNESS_BINS))
     for trait in traits:
         state = 4 * state + np.asarray(trait)
         for kind in np.unique(state):

@@ -50,7 +50,11 @@ def on_grid(record: Record, judged: Judged) -> pd.DataFrame:
         retired = unread & (record.time > record.retired_at)
         table.loc[retired, ["level", "condition", "reason"]] = [np.nan, RETIRED, RETIRED_REASON]
     table["chance_of_rise"] = chance_of_rise(
-        table["level"], table["above_next"], table["wetness"], chance_steps(record)
+        table["level"],
+        table["trend"] == "accelerating",
+        table["above_next"],
+        table["wetness"],
+        chance_steps(record),
     )
     return table[COLUMNS]
 
