@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 import pandas as pd
 import peer_runs
 from forecast_cases import Case, public_cases, simulated_cases
@@ -17,10 +18,11 @@ DRIVERS = ("unknown", "observed")
 TRIAL_STEP = {"monthly": 1, "daily": 7}
 """The peers' forms are tried from origins this far apart. The best is then run from every one."""
 FEWEST_TRIAL_TARGETS = 10
+SCORES = ["rmse_mm", "interval_score_mm"]
 
 
-def trial(cases: list[Case], drivers: str) -> pd.Series:
-    """The default's RMSE over that of each form of each peer, as a geometric mean."""
+def trial(cases: list[Case], drivers: str) -> pd.DataFrame:
+    """The default's `SCORES` over those of each form of each peer, as geometric means."""
     forms, ratios = peer_runs.forms(drivers), []
     for case in cases:
         step = TRIAL_STEP[case.group]
@@ -30,8 +32,10 @@ def trial(cases: list[Case], drivers: str) -> pd.Series:
         except TooShort:
             continue
         if table.loc["default", "targets"] >= FEWEST_TRIAL_TARGETS:
-            ratios.append(table.loc["default", "rmse_mm"] / table.loc[list(runs), "rmse_mm"])
-    return pd.Series(gmean(ratios), pd.Index(forms, tupleize_cols=False))
+            ratios.append(table.loc["default", SCORES] / table.loc[list(runs), SCORES])
+    return pd.DataFrame(
+        gmean(np.array(ratios, float)), pd.Index(forms, tupleize_cols=False), SCORES
+    )
 
 
 def measure(case: Case, drivers: str, form: peer_runs.Form | None = None) -> dict[str, object]:
@@ -40,7 +44,7 @@ def measure(case: Case, drivers: str, form: peer_runs.Form | None = None) -> dic
     if form:
         runs["peer"] = peer_runs.run(case, form, 1)
     table = score(case.record, runs).reindex([*runs, *["peer"][: not form]])
-    rmse, penalty = table["rmse_mm"], table["interval_score_mm"]
+    rmse = table["rmse_mm"]
     own = shared_targets(case.record, runs).query("model == 'default'")
     inside = own["observed_mm"].between(own["lower_mm"], own["upper_mm"])
     return {
@@ -52,7 +56,7 @@ def measure(case: Case, drivers: str, form: peer_runs.Form | None = None) -> dic
         "Best plain rule": rmse[list(BASELINES)].min(),
         "Peer": rmse["peer"],
         "slopecast": rmse["default"],
-        "interval_score": penalty["default"] / penalty["peer"],
+        "interval_score": np.nan,
         "inside": inside.sum(),
         "moving": own["moving"].sum(),
         "moving_inside": inside[own["moving"]].sum(),
@@ -68,7 +72,7 @@ def pooled(rows: pd.DataFrame) -> pd.Series:
             "RMSE / peer's": gmean(over_peer),
             "Worst record": over_peer.max(),
             "RMSE / best plain rule's": gmean(over_rule),
-            "Interval score / peer's": gmean(rows["interval_score"]),
+            "Interval score / peer's": rows["interval_score"].iloc[0],
             "90% interval covers": percent(rows["inside"].sum() / rows["Targets"].sum()),
             "While moving": percent(rows["moving_inside"].sum() / rows["moving"].sum()),
         }
@@ -85,12 +89,15 @@ def public() -> None:
     for group in TRIAL_STEP:
         own = [case for case in cases if case.group == group]
         for drivers in DRIVERS:
-            ratios = trial(own, drivers)
+            ratios, intervals = (column for _, column in trial(own, drivers).items())
             named = ratios.set_axis(
                 [str(form).removesuffix(f" {drivers}") for form in ratios.index]
             )
             trials[f"{group}, drivers {drivers}".capitalize()] = named
-            rows += [measure(case, drivers, ratios.idxmax()) for case in own]
+            rows += [
+                measure(case, drivers, ratios.idxmax()) | {"interval_score": intervals.max()}
+                for case in own
+            ]
     publish("peers' forms", pd.DataFrame(trials).rename_axis("Peer"))
     table = pd.DataFrame(rows)
     publish("forecast", summary(table))
