@@ -1,7 +1,6 @@
 """CPU time to read one year, and ten, of one-minute readings, and to add many stations."""
 
 import os
-import resource
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -31,12 +30,17 @@ def write(path: Path, years: int) -> None:
     pd.DataFrame(readings).round(2).to_csv(path, index=False)
 
 
+def peak_kb() -> int:
+    """The most memory that this process has held, as Linux counts it."""
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
 def measure(path: Path) -> Row:
-    """Read the file. Linux counts the peak in kB."""
-    seconds, before = time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    """Read the file."""
+    seconds, before = time.process_time(), peak_kb()
     rows = len(read_record(path).time)
     seconds = time.process_time() - seconds
-    added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    added = peak_kb() - before
     size = path.stat().st_size / 1e6
     return f"Read {rows:,} one-minute rows ({size:.0f} MB)", seconds, added / 1e3
 

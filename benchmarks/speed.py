@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import time
 import tracemalloc
@@ -35,6 +36,11 @@ from slopecast.warning.status import present_status
 
 SEED = 77
 SIZES = (1, 10)
+MEASURE = """
+import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(code, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 Work = Callable[[], object]
 Rows = Iterator[dict[str, object]]
 
@@ -95,11 +101,12 @@ def peak_mb(work: Work) -> float:
 def command(folder: Path, *words: object, codes: Container[int] = (0,)) -> dict[str, float]:
     """Wall time of a command, and the peak memory of its largest process."""
     began = time.perf_counter()
-    process = subprocess.Popen(list(map(str, words)), cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in codes:
+    # A process inherits its parent's peak memory, so a small one stands in between.
+    between = [sys.executable, "-S", "-c", MEASURE, *map(str, words)]
+    code, peak_kb = map(int, subprocess.check_output(between, cwd=folder).split())
+    if code not in codes:
         raise SystemExit(f"{words} failed")
-    return {"seconds": time.perf_counter() - began, "peak_memory_MB": usage.ru_maxrss / 1e3}
+    return {"seconds": time.perf_counter() - began, "peak_memory_MB": peak_kb / 1e3}
 
 
 def race(name: str, size: int, baseline: float, ours: float, **more: float) -> dict[str, object]:
