@@ -33,7 +33,6 @@ class ChangeLog:
         for line in text.splitlines():
             with suppress(ValueError):  # a run that was killed may have left part of a line
                 self._entries.append(json.loads(line))
-        self._count_at_start = len(self._entries)
         self._slopes = {entry["slope"]: entry for entry in self._entries}
         self._stations = {x["site"]: x for entry in self._entries for x in entry["stations"]}
 
@@ -88,12 +87,12 @@ class ChangeLog:
     def _delivered_count(self) -> int:
         """How many changes the command has taken.
 
-        A count that is damaged, or longer than the log because that was moved away, starts anew.
-        Otherwise it would hold back every new change.
+        A count that is damaged or longer than the log starts anew. Otherwise it would hold back
+        every new change.
         """
         with suppress(FileNotFoundError, ValueError):
             count = int(self._delivered.read_text())
-            if 0 <= count <= self._count_at_start:
+            if 0 <= count <= len(self._entries):
                 return count
         latest = {entry["slope"]: entry["id"] for entry in self._entries}
         count = min(latest.values(), default=1) - 1
@@ -101,6 +100,8 @@ class ChangeLog:
         return count
 
     def _write(self, entry: Entry) -> None:
+        if not self._entries:  # any count of deliveries belongs to a log that was moved away
+            self._delivered.unlink(missing_ok=True)
         line = json.dumps(entry, ensure_ascii=False) + "\n"
         with self._path.open("ab") as log:
             log.write((b"\n" if self._cut_off else b"") + line.encode())
