@@ -13,6 +13,7 @@ from slopecast.reporting.text import left_out, literal
 from slopecast.reporting.threshold_comparison.events import scores_table
 from slopecast.series.repeats import median_and_range
 from slopecast.warning.methods import METHODS
+from slopecast.warning.slope import UNJUDGED_RANK
 
 SHOWN_METHODS = ["default", "kmeans-resnet", "velocity", "velocity-tuned"]
 """Of the built-in methods. A study's own are all shown."""
@@ -37,7 +38,7 @@ class SiteResults:
 
 
 def stations_table(sites: Sequence[SiteResults]) -> pd.DataFrame:
-    """Every station by level and then speed. One that cannot be judged comes last, with why."""
+    """Every station by level and then speed. One that cannot be judged precedes the calm ones."""
     rows = {}
     for site in sites:
         status = site.results.get("outlook") or {
@@ -48,7 +49,9 @@ def stations_table(sites: Sequence[SiteResults]) -> pd.DataFrame:
     columns = ["station", "level", "status", "velocity_mm_per_day", "holds_until", "reason"]
     table = pd.DataFrame.from_dict(rows, orient="index").reindex(columns=columns)
     table = table.astype({"level": "Int64", "velocity_mm_per_day": float}).rename_axis("site")
-    return table.sort_values(["level", "velocity_mm_per_day"], ascending=False, kind="stable")
+    ranked = table.assign(rank=table["level"].astype(float).fillna(UNJUDGED_RANK))
+    ranked = ranked.sort_values(["rank", "velocity_mm_per_day"], ascending=False, kind="stable")
+    return ranked[columns]
 
 
 def score_tables(sites: Sequence[SiteResults]) -> dict[str, pd.DataFrame]:
@@ -99,7 +102,8 @@ def summary_page(sites: Sequence[SiteResults], slopes: Mapping[str, Any], report
 
 
 def _slopes(slopes: Mapping[str, Any], reports: str) -> str:
-    worst_first = sorted(slopes, key=lambda name: slopes[name]["level"] or 0, reverse=True)
+    levels = pd.Series({name: slope["level"] for name, slope in slopes.items()}, dtype=float)
+    worst_first = levels.fillna(UNJUDGED_RANK).sort_values(ascending=False, kind="stable").index
     rows = [
         {
             "slope": f"[{literal(slopes[name]['label'])}]({reports}{name}/15_slope.ipynb)",

@@ -13,6 +13,8 @@ from slopecast.warning.failure import Acceleration
 from slopecast.warning.status import Status
 
 UNREADABLE = "cannot be read"
+UNJUDGED_RANK = 0.5
+"""For sorting. A station without a level may be moving, so it ranks between levels 0 and 1."""
 CALM, WARNING, CRITICAL, UNKNOWN = 0, 1, 2, 3
 """The exit codes of a monitoring plugin."""
 
@@ -59,9 +61,9 @@ class Station:
 
     @property
     def severity(self) -> tuple[float, ...]:
-        """For sorting. A station that cannot be judged ranks between level 0 and level 1."""
+        """For sorting, by level and then by speed."""
         planned = self.plan.counts_as if self.plan else 0
-        level = 0.5 if self.level is None else self.level
+        level = UNJUDGED_RANK if self.level is None else self.level
         speed = self.status.velocity_mm_per_day if self.status else None
         return max(level, planned), level, speed or 0
 
