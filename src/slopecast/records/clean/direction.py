@@ -11,6 +11,10 @@ STEADY_MM = 10.0
 """So much shows the direction if nearly every step goes that way, whatever the noise."""
 EARLY_READINGS = 50
 """Jumps are measured against the noise of these, so that later readings cannot change them."""
+NET_SIGMAS, JUMP_SIGMAS, DECISIVE_SIGMAS = 5, 10, 20
+"""Multiples of the noise. White noise never reaches the first, nor a wandering sensor the last."""
+JUMP_FACTOR = 5
+"""A jump is also this many times the steps beside it, which a surge that builds up is not."""
 
 
 def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | None:
@@ -32,19 +36,20 @@ def sliding_direction(position: np.ndarray, declared: np.ndarray) -> complex | N
     steps, sigma = np.diff(smooth), _noise(position)
     size = np.abs(steps)
     early_sigma = _noise(position[:EARLY_READINGS])
-    to_zero = (np.abs(smooth[1:]) < np.abs(smooth[:-1]) / 2) & (size > 10 * early_sigma)
+    jump_mm = JUMP_SIGMAS * early_sigma
+    to_zero = (np.abs(smooth[1:]) < np.abs(smooth[:-1]) / 2) & (size > jump_mm)
     steps[declared | to_zero] = 0
     padded = np.r_[np.nan, size, np.nan]
     larger_neighbour = np.fmax(padded[:-2], padded[2:])
-    sudden = size > 10 * early_sigma + 5 * larger_neighbour
+    sudden = size > jump_mm + JUMP_FACTOR * larger_neighbour
     gradual = np.cumsum(np.where(sudden, 0, steps))
-    decisive = np.abs(gradual) > max(DECISIVE_MM, 20 * early_sigma)
+    decisive = np.abs(gradual) > max(DECISIVE_MM, DECISIVE_SIGMAS * early_sigma)
     if decisive.any():
         return complex(gradual[decisive.argmax()])
     net = complex(steps.sum())
     path_length = np.abs(np.diff(position)).sum()
     steady = abs(net) > max(0.9 * path_length, STEADY_MM)  # for readings too few to give σ
-    return net if abs(net) > 5 * sigma or steady else None
+    return net if abs(net) > NET_SIGMAS * sigma or steady else None
 
 
 def _noise(position: np.ndarray) -> float:

@@ -11,6 +11,8 @@ from slopecast.series.calendar import DAY, MONTH
 
 FIRST_STEPS = 200
 """The interval is judged from this many steps, so that later readings cannot change it."""
+REGULAR_SHARE = 0.8
+"""Of a logger's steps, so many are whole intervals even with some readings taken by hand."""
 
 SECOND = pd.Timedelta(seconds=1)
 _UNITS = {"month": MONTH, "day": DAY, "hour": DAY / 24, "minute": DAY / 1440, "second": SECOND}
@@ -78,7 +80,7 @@ def regular_interval(times: pd.DatetimeIndex) -> pd.Timedelta | None:
     if not len(common):
         return None
     step = pd.Timedelta(common[0])
-    fits = np.mean(steps % common[0] == np.timedelta64(0, "us")) >= 0.8
+    fits = np.mean(steps % common[0] == np.timedelta64(0, "us")) >= REGULAR_SHARE
     return step if fits and step < 28 * DAY and _fits_the_calendar(step) else None
 
 

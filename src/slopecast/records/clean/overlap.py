@@ -13,6 +13,12 @@ LEAST_SHIFT_MM = 1.0
 """Two exports can differ by less through rounding alone."""
 LEAST_STEP_MM = 10.0
 """A smaller step where two exports meet is taken as it is."""
+NOISE_SIGMAS = 3
+"""Two solutions of the same readings seldom differ by more than this many times the noise."""
+LARGEST_MISFIT = 0.1
+"""As a share of the movement. Reprocessing changes less, and another station's course more."""
+MOVING_FACTOR = 20
+"""Movement of this many times the misfit shows that two exports agree by more than lying still."""
 _UNIT_RATIOS = np.array([-1, 10, 100, 1000, 25.4, 304.8, 0.1, 0.01, 0.001, 1 / 25.4, 1 / 304.8])
 """What a wrong sign or unit multiplies readings by."""
 
@@ -48,15 +54,15 @@ def compare(earlier: pd.DataFrame, later: pd.DataFrame) -> Overlap | None:
     spread, moved = np.quantile(misfit, 0.8), _length(np.ptp(old, axis=0))
     identical = not misfit.any() and not difference.any()
     noise = 0.0 if identical else max(overall_noise(earlier[key]) for key in earlier) + slack
-    shifted = _length(difference) > max(3 * noise, LEAST_SHIFT_MM)
+    shifted = _length(difference) > max(NOISE_SIGMAS * noise, LEAST_SHIFT_MM)
     rescaled = shifted and _is_rescaled(old, new) and (len(old) == 1 or spread > SMALLEST_STEP_MM)
-    agrees = spread <= 0.1 * moved + 3 * noise + SMALLEST_STEP_MM
+    agrees = spread <= LARGEST_MISFIT * moved + NOISE_SIGMAS * noise + SMALLEST_STEP_MM
     return Overlap(
         difference,
         shifted=bool(shifted),
         same_course=bool(agrees and not rescaled),
         repeats=bool(spread < SMALLEST_STEP_MM and len(np.unique(old, axis=0)) >= 3),
-        moves=bool(len(old) >= 3 and moved > 20 * spread),
+        moves=bool(len(old) >= 3 and moved > MOVING_FACTOR * spread),
     )
 
 

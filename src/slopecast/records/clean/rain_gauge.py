@@ -20,6 +20,10 @@ DIP_MM = 2.0
 """A counter that falls by less has not restarted: a weighing gauge loses that to evaporation."""
 LARGEST_TIP_MM = 1.0
 """Buckets hold 0.1, 0.2, 0.254, 0.5 or 1 mm."""
+SINGLE_TIP_SHARE = 0.6
+"""In a log of tips most rows hold one bucket, though a downpour may put two in one second."""
+LEAST_RETURN_MM = 100.0
+"""A counter that leaps from zero back to more than this had dropped out; less could be a storm."""
 MOST_IN_A_DAY_MM = 2000.0
 """The most ever measured in 24 hours is 1,825 mm, on Réunion in 1966."""
 
@@ -83,7 +87,7 @@ def is_tip_log(rain: pd.Series) -> bool:
         return False
     tips = tipped_amounts(rain).round(3)
     size = tips[tips > 0].min()
-    single = (tips == size).mean() > 0.6 and size <= LARGEST_TIP_MM
+    single = (tips == size).mean() > SINGLE_TIP_SHARE and size <= LARGEST_TIP_MM
     waits = np.diff(rain.index)
     return bool(single and waits.max() > 3 * waits.min())
 
@@ -158,7 +162,7 @@ def counted_amounts(counter: pd.Series, repairs: Repairs) -> pd.Series:
     restarted = counter < before / 2
     fell = restarted | (steps <= -DIP_MM)
     lost = before.where(restarted).ffill()
-    returned = (before == 0) & (lost > 100) & (counter > lost - DIP_MM)
+    returned = (before == 0) & (lost > LEAST_RETURN_MM) & (counter > lost - DIP_MM)
     amounts = counter.groupby(fell.cumsum()).cummax().diff().mask(fell | returned)
     for kind, chosen in {"restart": fell | returned, "dip": (steps < 0) & ~fell}.items():
         repairs.note(counter.index[chosen], "rain_mm", kind, steps[chosen].to_numpy())
