@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from slopecast.forecasting.baselines import persistence
+from slopecast.forecasting.default.contest import with_trends
 from slopecast.forecasting.default.network.forecast import network_forecast
 from slopecast.forecasting.default.offsets import undeclared_offsets
 from slopecast.forecasting.default.patterns import Patterns
@@ -22,7 +23,7 @@ LARGEST_SCALED_ERROR = 1.5
 
 
 def default(task: Task) -> np.ndarray:
-    """Forecast, lower and upper bound: by the network, or on monthly records by their patterns."""
+    """Forecast, lower and upper bound: by network and trends, or by a monthly record's patterns."""
     offsets, undecided = undeclared_offsets(task)
     if not offsets.any():
         return _forecast(task)
@@ -44,11 +45,11 @@ def _forecast(task: Task) -> np.ndarray:
     if task.record.interval >= MONTH:
         found, effect = _from_surveys(task)
     elif task.planned:
-        found = network_forecast(unknown)
-        effect = network_forecast(task)[0] - found[0]
+        by_network = network_forecast(unknown)
+        found, effect = with_trends(unknown, by_network), network_forecast(task)[0] - by_network[0]
         effect[-1] = with_lasting_effect(task, effect[-1])
     else:
-        return not_far_uphill(task, network_forecast(task))
+        return not_far_uphill(task, with_trends(task, network_forecast(task)))
     # Less water may stop a slope, but does not pull it back.
     effect = np.maximum(effect, -(found[0] - persistence(task)).clip(0))
     middle, doubt = found[0] + effect, EFFECT_DOUBT * effect if task.planned else 0
