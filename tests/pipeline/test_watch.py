@@ -115,6 +115,27 @@ def test_a_broken_file_costs_only_its_station_and_a_lost_alarm_stands(status):
         assert (code, slope["level"], slope["stations"][0]["condition"]) == (2, 3, "cannot be read")
 
 
+@pytest.mark.parametrize("kept", [slice(-3, None), slice(100)])
+def test_an_alarm_stands_when_its_file_is_cut_short(status, kept):
+    write({"a": readings(FAILING)})
+    status()
+    write({"a": readings(FAILING).iloc[kept]})
+    for _ in range(2):
+        code, slope = status()
+        assert (code, slope["level"], slope["stations"][0]["last_level"]) == (2, 3, 3)
+
+
+def test_an_alarm_that_ended_between_two_runs_does_not_stand(status):
+    whole = readings(
+        np.r_[FAILING[:-20], FAILING[-21] + np.log1p(np.arange(90)) * 10], TODAY - 9 * DAY
+    )
+    write({"a": whole.iloc[:180]})
+    assert status()[0] == 2
+    write({"a": whole})
+    code, slope = status()
+    assert (code, slope["stations"][0]["last_level"]) == (3, 0)
+
+
 def test_a_retired_site_is_listed_apart(status):
     ended = {"b": {"end": f"{TODAY - 10 * DAY:%F}"}}
     write({"a": readings(CALM), "b": readings(FAILING, TODAY - 10 * DAY)}, ended)
@@ -270,6 +291,25 @@ def test_rules_on_water(status, rule, code):
     frame = readings(CALM).assign(level_m=160 - 0.5 * (DAYS - 196).clip(0))
     write({"a": frame}, {"a": {"action_plan": [{"name": "Act", "rules": [rule]}]}})
     assert status()[0] == code
+
+
+def test_rain_that_met_a_rule_still_counts_when_the_gauge_stops(status):
+    rain = np.r_[RAIN[:-8] / 10, 100, np.full(7, np.nan)]
+    write({"a": readings(CALM, pd.Timestamp.now().floor("h"), rain, "h")}, action_plan=RAIN_PLAN)
+    assert status()[1]["plan_level"] == "Close"
+
+
+def test_a_plan_and_a_report_see_a_station_drop(status):
+    still = readings(CALM)["displacement_mm"]
+    frame = pd.DataFrame({"north_mm": still, "east_mm": -still, "up_mm": still - 20 * CREEPING})
+    write({"a": frame}, {"a": {"sign": None}}, action_plan=RAIN_PLAN[:2])
+    assert status()[1]["plan_level"] == "Watch"
+    first, future = (f"{TODAY + days * DAY:%Y-%m-%d}" for days in (-9, 30))
+    main(["report", "--from", first, "--to", future, "--output", "period"])
+    (row,) = pd.read_csv("period/hill-stations.csv").to_dict("records")
+    assert row["up_mm"] == pytest.approx(-500, abs=2)
+    assert sum(row[name] for name in row if name.startswith("days")) == pytest.approx(9.5, abs=0.6)
+    assert row["availability_percent"] == 100
 
 
 def test_a_report_gives_the_periods_known_figures_and_tries_a_draft_plan(status):

@@ -98,6 +98,18 @@ class Track:
         """The scatter of the last twelve readings alone."""
         return np.nan_to_num(scatter(self.days, self.mm, 12))
 
+    @cached_property
+    def recent_median(self) -> np.ndarray:
+        """The median of the last five readings."""
+        return pd.Series(self.mm).rolling(FEWEST_READINGS, 1).median().to_numpy()
+
+    @cached_property
+    def daily_median(self) -> np.ndarray:
+        """The median of the last day's readings, or of the last five where a day has fewer."""
+        readings = pd.Series(self.mm, pd.to_timedelta(self.days, "D"))
+        of_a_day = readings.rolling(DAY, FEWEST_READINGS).median().to_numpy()
+        return np.where(np.isnan(of_a_day), self.recent_median, of_a_day)
+
 
 def before(values: np.ndarray, lag: int = 1) -> np.ndarray:
     """Each reading's value `lag` readings earlier; the first value stands in before the start.

@@ -11,6 +11,7 @@ from typing import Any
 
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
+from slopecast.warning.slope import Logged
 
 LOG_FILE, DELIVERED_FILE = "changes.jsonl", "delivered"
 HOOK_SECONDS = 300
@@ -37,9 +38,13 @@ class ChangeLog:
         self._stations = {x["site"]: x for entry in self._entries for x in entry["stations"]}
 
     @property
-    def last_levels(self) -> dict[str, int | None]:
-        """The last level that was logged for each station."""
-        return {site: state["last_level"] for site, state in self._stations.items()}
+    def last_levels(self) -> dict[str, Logged]:
+        """For each station, with the time of the reading with which it reached that level."""
+        found: dict[str, Logged] = {}
+        for station in (x for entry in self._entries for x in entry["stations"]):
+            if found.get(station["site"], Logged()).level != station["last_level"]:
+                found[station["site"]] = Logged(station["last_level"], station["time"])
+        return found
 
     def append(self, slopes: Sequence[Entry], checked_at: str) -> None:
         """Log each of these slopes' documents that differs from the last one logged."""

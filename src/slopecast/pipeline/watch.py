@@ -17,7 +17,7 @@ from slopecast.records.io.sources import Sources
 from slopecast.records.record import Record
 from slopecast.records.site import DRIVERS, Site
 from slopecast.warning.action_plan import unknown_plan
-from slopecast.warning.slope import Slope, Station, station_of, worst_exit_code
+from slopecast.warning.slope import Logged, Slope, Station, station_of, worst_exit_code
 from slopecast.warning.status import present_status, training_end
 
 STATIONS_PER_JOB = 25
@@ -61,7 +61,7 @@ def watch(
     sites: Mapping[str, Site],
     slopes: Mapping[str, SlopeKeys],
     when: When,
-    logged_levels: Mapping[str, int | None] | None = None,
+    logged_levels: Mapping[str, Logged] | None = None,
     already_read: Mapping[str, RecordAndProblem] | None = None,
 ) -> list[Slope]:
     """Read and judge the stations of `slopes`, and return those with the worst first.
@@ -79,7 +79,7 @@ def watch(
     brief = len(jobs) < FEWEST_PARALLEL_JOBS
     judged = parallel.run(partial(_judge_all, root, when), jobs, None, brief=brief)
     stations = (
-        replace(station, logged_level=(logged_levels or {}).get(station.name))
+        replace(station, logged=(logged_levels or {}).get(station.name, Logged()))
         for job in judged
         for station in job
     )
@@ -137,9 +137,8 @@ def _judge(member: _Member, when: When, sources: Sources) -> Station:
         status = present_status(record, training, thresholds_mm_per_day=limits, as_of=when.as_of)
     except Exception as error:
         state = unknown_plan(plan) if plan else None
-        return Station(
-            name, site.label or name, None, cause_of(error), state, None, _ended(site, when)
-        )
+        label, ended = site.label or name, _ended(site, when)
+        return Station(name, label, None, cause_of(error), state, past_its_end=ended)
     if record.elapsed and when.as_of is None:
         problem = "its times are elapsed seconds, so the clock cannot show that it is still read"
     return station_of(name, status, plan, problem)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from slopecast.records.action_plan import ActionPlan, PlanLevel, Rule
-from slopecast.records.record import Record
+from slopecast.records.record import COMPONENTS, Record
 from slopecast.series.calendar import DAY
 from slopecast.warning.default.method import SILENT_SPACINGS
 
@@ -112,6 +112,8 @@ def check_plan(
                 value, met = rule_history(record, velocity, rule).loc[row]
                 if not np.isnan(met):
                     check = Check(place, rule, float(value), bool(met))
+            elif (fallen := _rain_before_silence(record, rule, now)) >= rule.limit:
+                check = Check(place, rule, fallen, True)
             checks.append(check)
     return PlanState(plan, tuple(checks))
 
@@ -150,6 +152,14 @@ def _latest_row(record: Record, rule: Rule, now: pd.Timestamp) -> pd.Timestamp |
     return measured[-1] if now - measured[-1] < SILENT_SPACINGS * spacing else None
 
 
+def _rain_before_silence(record: Record, rule: Rule, now: pd.Timestamp) -> float:
+    """What a gauge that has since stopped did measure within a rule's span; else NaN."""
+    if rule.quantity != "rain_mm" or "rain_mm" not in record.readings:
+        return np.nan
+    first_report = now - rule.span + (record.rain_interval or record.interval)
+    return round(float(record.readings["rain_mm"].loc[first_report:now].sum()), ROUNDING)
+
+
 def _driver(record: Record, rule: Rule) -> tuple[pd.Series, pd.Series]:
     """The least and the most that a quantity of rain or water can have been."""
     values = record.readings.reindex(columns=[COLUMNS[rule.quantity]]).iloc[:, 0]
@@ -177,17 +187,28 @@ def _driver(record: Record, rule: Rule) -> tuple[pd.Series, pd.Series]:
 
 
 def _movement(record: Record, span: pd.Timedelta) -> tuple[pd.Series, pd.Series]:
-    """The movement from the first reading within the span, and from the last one before it."""
+    """The movement from the first reading within the span, and from the last one before it.
+
+    For a position it is the distance in any direction, since a station may drop or turn aside.
+    """
     entries = record.entries.dropna(subset="displacement_mm")
     mm, times = entries["displacement_mm"].to_numpy(), entries.index
     first_within = times.searchsorted(times - span)
     last_before = times.searchsorted(times - span, "right") - 1
     restarts = entries["restart"].cumsum().to_numpy()
     whole = (last_before >= 0) & (restarts == restarts[last_before])
+    position = entries.filter(COMPONENTS).ffill().to_numpy()
+
+    def since(first: np.ndarray) -> np.ndarray:
+        if not position.size:
+            return mm - mm[first]
+        distance = np.linalg.norm(np.nan_to_num(position - position[first]), axis=1)
+        return np.maximum(mm - mm[first], distance)
+
     bounds = pd.DataFrame(
         {
-            "least": np.where(first_within < np.arange(len(mm)), mm - mm[first_within], np.nan),
-            "most": np.where(whole, mm - mm[last_before], np.nan),
+            "least": np.where(first_within < np.arange(len(mm)), since(first_within), np.nan),
+            "most": np.where(whole, since(last_before), np.nan),
         },
         pd.DatetimeIndex(entries["row"]),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from slopecast.records.record import Record
+from slopecast.records.record import COMPONENTS, Record
 from slopecast.series.calendar import DAY
 from slopecast.series.spells import spells
 from slopecast.warning.action_plan import COLUMNS, rule_history
@@ -54,6 +54,8 @@ def _facts(
     within = readings.loc[first:last]
     # Movement counts from the last reading before the period, so successive periods add up.
     ends = pd.concat([readings[readings.index < first].tail(1), within])
+    if not record.elapsed:  # days that have yet to come count for nothing
+        last = min(last, max(record.clock.now(), record.last_time))
     watched_until = min(last, record.retired_at or last)
     days = max(0.0, (watched_until - first) / DAY)
     row_days = _row_days(history.index, watched_until)
@@ -64,17 +66,24 @@ def _facts(
     read = row_days[history["condition"] != SILENT].sum()
     facts = {
         "movement_mm": ends.iloc[-1] - ends.iloc[0] if len(within) and len(ends) > 1 else np.nan,
+        **_by_component(record, ends.index),
         "peak_mm_per_day": history["velocity_mm_per_day"].where(level.notna()).max(),
         "readings": len(within),
         "availability_percent": 100 * read / days if days else np.nan,
     }
-    if "rain_mm" in record.readings:
+    if "rain_mm" in record.readings and last > first:
         rain = status.whole_record.readings["rain_mm"].loc[first:last]
         facts["rain_mm"] = rain.sum(min_count=1)
         measured_days = rain.count() * record.interval_days
         facts["rain_measured_percent"] = min(100.0, 100 * measured_days / ((last - first) / DAY))
     unjudged = round(max(0.0, days - sum(at_level.values())), 3)
     return facts | at_level | {"days_without_a_level": unjudged}
+
+
+def _by_component(record: Record, times: pd.Index) -> dict[str, float]:
+    """How far a position went north, east and up, which `movement_mm` down the slide can hide."""
+    components = record.observations.filter(COMPONENTS).loc[times]
+    return components.ffill().diff().sum(min_count=1).to_dict()
 
 
 def _row_days(times: pd.DatetimeIndex, last: pd.Timestamp) -> pd.Series:

@@ -1,10 +1,12 @@
 """Several stations as one slope: its level, how many agree, and when it could fail."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import pandas as pd
 
+from slopecast.motion.track import FEWEST_READINGS
 from slopecast.records.action_plan import ActionPlan
 from slopecast.warning.action_plan import PlanState, check_plan, over_stations
 from slopecast.warning.default.method import RETIRED, SILENT
@@ -19,6 +21,14 @@ CALM, WARNING, CRITICAL, UNKNOWN = 0, 1, 2, 3
 """The exit codes of a monitoring plugin."""
 
 
+class Logged(NamedTuple):
+    """A station's last level in the log of changes, and the time of the reading that gave it."""
+
+    level: int | None = None
+    time: str | float | None = None
+    """As `Record.plain_time` writes it."""
+
+
 @dataclass(frozen=True)
 class Station:
     """One site at one time. It has a `status`, or a `problem` that says why it has none."""
@@ -29,23 +39,33 @@ class Station:
     problem: str | None = None
     """Beside a status, it is that of the rain or water level alone."""
     plan: PlanState | None = None
-    logged_level: int | None = None
-    """The last level in the log, which outlasts a file that can no longer be read."""
+    logged: Logged = field(default_factory=Logged)
     past_its_end: bool = False
 
     @property
     def level(self) -> int | None:
-        """Level 2 or 3 stands even where the station's file is lost."""
-        if self.status:
+        """Level 2 or 3 stands even where the station's file is lost or cut short."""
+        if self.status and not self._cut_short:
             return self.status.level
-        standing = (self.logged_level or 0) >= STANDING_LEVEL and not self.retired
-        return self.logged_level if standing else None
+        standing = (self.logged.level or 0) >= STANDING_LEVEL and not self.retired
+        return self.logged.level if standing else None
 
     @property
     def last_level(self) -> int | None:
         """The latest level that was given, however long ago."""
-        known = self.status.last_level if self.status else None
-        return self.logged_level if known is None else known
+        known = self.status.last_level if self.status and not self._cut_short else None
+        return self.logged.level if known is None else known
+
+    @property
+    def _cut_short(self) -> bool:
+        """Whether the file has lost the readings that gave a higher level in the log."""
+        status, (level, time) = self.status, self.logged
+        if status is None or time is None or (level or 0) < STANDING_LEVEL:
+            return False
+        if len(status.record.observations) < FEWEST_READINGS:
+            return (status.level or 0) < (level or 0)
+        last_read = status.record.plain_time(status.time)
+        return status.level is None and pd.Timestamp(last_read) < pd.Timestamp(time)
 
     @property
     def condition(self) -> str:

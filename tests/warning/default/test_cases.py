@@ -154,3 +154,59 @@ def test_a_failure_seen_in_noisy_images_is_warned_of():
     time = pd.Timestamp("2018") + pd.to_timedelta(days, "D")
     found = status(2500 * np.log(400 / left.clip(max=400)), noise=300, time=time, sign=1)
     assert (levels(found)[time[-5] :].dropna() >= 1).all() and found.level >= 2
+
+
+HOURS = np.arange(40 * 24) / 24
+
+
+@pytest.mark.parametrize("ratio", [1.7, 2, 3, 5])
+@pytest.mark.parametrize(("freq", "noise"), [("D", 0.1), ("h", 0.1), ("D", 2)])
+def test_a_runaway_whose_last_step_outweighs_all_others_is_level_3(ratio, freq, noise):
+    ground = 100 + np.r_[np.zeros(300), np.cumsum(8 * ratio ** np.arange(6))]
+    assert status(ground, freq, noise).level == 3
+
+
+@pytest.mark.parametrize(("step_mm", "every_days", "level"), [(15, 3, 2), (6, 2, 1), (100, 3, 2)])
+def test_small_jerks_in_hourly_readings_have_the_level_of_their_mean_speed(
+    step_mm, every_days, level
+):
+    found = status(100 + step_mm * ((HOURS - 15).clip(0) // every_days), "h", 0.1)
+    assert (levels(found)[-240:] >= 1).all() and found.level == level
+    usual_speed = found.warnings["velocity_mm_per_day"][-240:].median()
+    assert usual_speed == pytest.approx(step_mm / every_days, rel=0.1)
+
+
+def test_two_small_offsets_are_no_jerks():
+    found = status(100 + 6.0 * (HOURS > 30) + 6.0 * (HOURS > 33), "h", 0.1)
+    assert found.level == 0
+
+
+@pytest.mark.parametrize(
+    ("dead_at", "added"),
+    [
+        (0, lambda days: 15.0 * ((days > 1) & (days < 1.1))),
+        (0, lambda days: np.random.default_rng(1).normal(0, 8, len(days))),
+        (100, lambda days: np.random.default_rng(2).normal(0, 20, len(days))),
+        (520, lambda days: 3.0 * ((days > 1) & (days < 1.1))),
+        (520, lambda days: np.sin(2 * np.pi * days) * (days > 2)),
+        (520, lambda days: np.where(days < 3, np.nan, 0)),
+    ],
+    ids=["flickers", "floats", "floats widely", "end stop flickers", "heat", "outage"],
+)
+def test_a_dead_sensor_does_not_end_the_alarm_by_what_it_does_next(dead_at, added):
+    ground, dead = 100 + 60 * (HOURS - 25).clip(0), HOURS >= 32
+    ground[dead] = dead_at + added(HOURS[dead] - 32)
+    assert (levels(status(ground, "h", 0.1))["2020-01-29":] >= 2).all()
+
+
+@pytest.mark.parametrize("freq", ["D", "h"])
+def test_a_vertical_alarm_outlasts_the_height_channel(freq):
+    dropped = -50.0 * (DAYS - 170).clip(0)
+    ground = {"north_mm": 0.0 * DAYS, "east_mm": 0.0 * DAYS, "up_mm": dropped}
+    found = status(ground | {"up_mm": np.where(DAYS < 185, dropped, np.nan)}, freq)
+    assert found.level >= 2 and found.condition == "sensor stuck" and "down" in found.reason
+
+
+def test_repeated_steps_uphill_are_not_calm():
+    found = status(50_000 - 100 * ((HOURS - 25).clip(0) // 2), "h", 0.2, sign=1)
+    assert levels(found)[-240:].isna().all() and found.condition == "moving backwards"

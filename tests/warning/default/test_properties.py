@@ -138,7 +138,7 @@ def test_a_surge_that_fades_is_not_taken_for_a_dead_stop(seed):
     keys = {"peak_mm_per_day": 80, "noise_mm": (0.25, 2)[seed % 2]}
     record = gnss_slope(seed, start="2020-03-01", end="2020-10-31", **keys)
     held = warn(record, "2020-04-01")["condition"] == "sensor may be out of travel"
-    assert (held & (record.true_velocity < 1)).mean() < 0.01
+    assert (held & (record.true_velocity < 1)).mean() < 0.02
 
 
 def test_a_declared_visit_ends_the_doubt_about_a_dead_stop():

@@ -74,7 +74,7 @@ def reason(station: Station) -> str:
     lines = [station.status.reason] if station.status else []
     if station.problem:
         lines.append(f"Problem: {station.problem}.")
-    if not station.status and station.level:
+    if station.level and (not station.status or station.status.level != station.level):
         lines.append(f"Level {station.level} stands until good readings come.")
     return " ".join(lines)
 

@@ -3,14 +3,18 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from slopecast.motion.track import Track, before
 from slopecast.motion.velocity import Velocity, present_velocity
 from slopecast.motion.windows import windows
+from slopecast.series.calendar import DAY
+from slopecast.series.words import duration
 from slopecast.warning.default.calm import CLEARLY, NET_SIGMAS, clearly_above, net_movement
 from slopecast.warning.default.findings import Findings, moved
 from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
-from slopecast.warning.default.steps import judge_steps
+from slopecast.warning.default.sensor import STANDING_LEVEL, STUCK
+from slopecast.warning.default.steps import judge_jerks, judge_steps
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 DIRECTIONS = {
@@ -20,15 +24,17 @@ DIRECTIONS = {
 }
 
 
-def judge_component(findings: Findings, track: Track, column: str, limits: Limits) -> np.ndarray:
+def judge_component(findings: Findings, track: Track, raw: pd.Series, limits: Limits) -> np.ndarray:
     """Raise or withhold the level for movement along one component, by plain rules alone.
 
+    `raw` is its column of readings, and `track` the same without gaps or a daily cycle.
     Returns the component's speed where it set the level, and NaN elsewhere.
     """
     limit = limits.speeds[0]
     velocity = present_velocity(track, windows(track), limit / RESOLVED_SIGMAS)
     net, set_level = net_movement(track), np.full(len(track), False)
-    for sign, direction in DIRECTIONS[column].items():
+    in_jerks = np.full(len(track), np.nan)
+    for sign, direction in DIRECTIONS[str(raw.name)].items():
         speed = sign * velocity.mm_per_day
         least_speed = speed - RESOLVED_SIGMAS * velocity.error
         clear = (speed > NET_SIGMAS * velocity.error) & (sign * net.moved_mm > LEAST_TRAVEL_MM / 2)
@@ -38,10 +44,28 @@ def judge_component(findings: Findings, track: Track, column: str, limits: Limit
         reason = partial(_reason, velocity, direction, level, limits)
         findings.at_least(level, reason)
         judge_steps(findings, track, limits, sign, direction)
+        in_jerks = np.fmax(in_jerks, judge_jerks(findings, track, limits, sign, direction))
+        _hold_while_frozen(findings, raw, level, direction)
         net_reason = partial(_reason, net, direction, level, limits)
         findings.not_calm(clearly_above(net, limit, sign), net_reason, "recent movement")
         findings.not_calm(least_speed > CLEARLY * limit, reason, "possible movement")
-    return np.where(set_level, np.abs(velocity.mm_per_day), np.nan)
+    return np.fmax(in_jerks, np.where(set_level, np.abs(velocity.mm_per_day), np.nan))
+
+
+def _hold_while_frozen(findings: Findings, raw: pd.Series, level: np.ndarray, way: str) -> None:
+    """A component's level 2 or 3 stands while that component is missing or repeats one value."""
+    repeated = raw.ffill().diff().to_numpy() == 0
+    last_sound = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(raw))))
+    standing = np.where(repeated & (level[last_sound] >= STANDING_LEVEL), level[last_sound], 0)
+
+    def frozen(at: int) -> str:
+        return (
+            f"The slope was moving {way} when that component went missing or stuck, "
+            f"{duration((raw.index[at] - raw.index[last_sound[at]]) / DAY)} before this reading. "
+            f"Level {standing[at]} stands until good readings come."
+        )
+
+    findings.at_least(standing, frozen, STUCK)
 
 
 def _reason(velocity: Velocity, direction: str, level: np.ndarray, limits: Limits, at: int) -> str:

@@ -6,9 +6,10 @@ more likely to be the sensor's, so the alarm stands until the readings show othe
 
 import numpy as np
 
-from slopecast.motion.track import Track, before
+from slopecast.motion.track import FEWEST_READINGS, Track, before
+from slopecast.warning.default.calm import NOISE_GROWTH
 from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
-from slopecast.warning.default.steps import STEP_SIGMAS
+from slopecast.warning.default.steps import CONTACT_NOISE_MM, NOTICED_MM, STEP_SIGMAS
 
 STRIDES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 """Speeds are taken over the fewest of these many readings in which the movement is clear."""
@@ -16,12 +17,10 @@ STOPPED_SHARE, UNSLOWED_SHARE = 0.1, 0.6
 """Of the earlier speed: what is left after a dead stop, and the least that was left before it."""
 EARLIER_STRIDES, LONGEST_STRIDE_DAYS = 10, 0.5
 """A slowing is looked for over these many strides before the stop."""
-CONTACT_NOISE_MM = 0.5
-"""Wires and crackmeters, which have an end stop, scatter less than this. GNSS scatters more."""
 END_STOP_PLAY_MM = 0.5
 """Temperature can move the reading of a sensor that is at its end stop by about this much."""
-MOVED_SIGMAS = 6.0
-"""Noise sets one reading this far beyond another once in 90,000 times."""
+MOVED_SIGMAS = 5.0
+"""Noise sets a median of five readings this far beyond another reading once in 180,000 times."""
 JITTER_READINGS = 8
 """These many readings after a stop show how much the sensor scatters."""
 
@@ -36,7 +35,8 @@ def dead_stops(track: Track, restart: np.ndarray, limits: Limits) -> tuple[np.nd
     step_noise = np.sqrt(2) * track.noise
     clear_mm, restarts = STEP_SIGMAS * step_noise, restart.cumsum()
     # Through the noise of GNSS, only a stop from a very high speed can be told from a slowing.
-    slowest = np.where(track.sensor_noise > CONTACT_NOISE_MM, limits.speeds[2], limits.speeds[1])
+    contact = track.sensor_noise <= CONTACT_NOISE_MM
+    slowest = np.where(contact, limits.speeds[1], limits.speeds[2])
     for stride in STRIDES:
         days = np.maximum(track.days - before(track.days, stride), track.waits)
         latest = (track.mm - before(track.settled, stride)) / days
@@ -45,9 +45,10 @@ def dead_stops(track: Track, restart: np.ndarray, limits: Limits) -> tuple[np.nd
         )
         sliding, last = earlier[:3], earlier[0]
         usual = np.maximum(sliding[1:].mean(axis=0), earlier[1:].mean(axis=0))
-        if stride > 1:  # a slowing could hide in a long stride or in an outage
+        if stride > 1:  # a slowing could hide in a long stride or in an outage, but so could a stop
             span = track.days - before(track.days, 3 * stride)
-            last = last * (span <= np.minimum(3 * LONGEST_STRIDE_DAYS, 4 * stride * track.spacing))
+            unbroken = span <= np.minimum(3 * LONGEST_STRIDE_DAYS, 4 * stride * track.spacing)
+            last = last * (unbroken | (contact & (stride * track.spacing <= LONGEST_STRIDE_DAYS)))
         clear = sliding.min(axis=0) * days > clear_mm
         # Where a shorter stride would do, a slowing could hide within this one.
         shortest = (stride == 1) | (sliding.max(axis=0) * days < 3 * clear_mm)
@@ -71,7 +72,12 @@ def shown_to_be_free(
     # Steady sliding hides the steps backwards by which `sensor_noise` is measured.
     noise = max(track.sensor_noise[at], min(track.noise[at], CONTACT_NOISE_MM))
     still_mm = track.settled[at - stride]  # where a dead stop has been since
-    end = moves_on(track, at, still_mm + max(END_STOP_PLAY_MM, MOVED_SIGMAS * noise), restart)
+    beyond_mm = still_mm + max(END_STOP_PLAY_MM, MOVED_SIGMAS * noise)
+    # Through noise, a slowing can look like a stop. The very next readings then show it up.
+    never_stopped = track.newest[at + 1 : at + 2 * stride + 1] > beyond_mm + noise
+    if never_stopped.any():
+        return at + 1 + int(never_stopped.argmax())
+    end = moves_on(track, at, beyond_mm, restart)
     since = track.mm[at : at + JITTER_READINGS]
     if not very_fast and len(since) == JITTER_READINGS:
         last = at + JITTER_READINGS - 1
@@ -81,10 +87,22 @@ def shown_to_be_free(
 
 
 def moves_on(track: Track, at: int, beyond_mm: float, restart: np.ndarray) -> int:
-    """The first later reading that shows the sensor to follow the ground, or to be mended."""
+    """The first later reading that shows the sensor to follow the ground, or to be mended.
+
+    A dead sensor may flicker, float or follow the day's heat. So most of a day's readings must lie
+    beyond `beyond_mm`, or most of the last five well beyond it, unless they follow a restart. And
+    they must scatter about as little as they used to.
+    """
+    most_noise, restarted = NOISE_GROWTH * max(track.noise[at], CONTACT_NOISE_MM), False
+    a_day_on = track.days.searchsorted(track.days[at] + 1)
     for first in range(at + 1, len(track), 1000):  # in stretches, since most faults are brief
-        later = slice(first, first + 1000)
-        good = (track.newest[later] > beyond_mm) | restart[later]
+        later = np.arange(first, min(first + 1000, len(track)))
+        beyond = (later >= a_day_on) & (track.daily_median[later] > beyond_mm)
+        beyond |= track.recent_median[later] > beyond_mm + NOTICED_MM
+        beyond &= later >= at + FEWEST_READINGS - 1
+        mended = restarted | np.logical_or.accumulate(restart[later])
+        good = (beyond | mended) & (track.recent_noise[later] <= most_noise)
         if good.any():
             return first + int(good.argmax())
+        restarted = mended[-1]
     return len(track)

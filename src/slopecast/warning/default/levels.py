@@ -9,6 +9,7 @@ from slopecast.motion.velocity import Velocity
 from slopecast.motion.windows import Window
 from slopecast.warning.default.calm import clearly_above, net_movement
 from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
+from slopecast.warning.default.steps import run_of_steps
 
 RISE_CHANCE, FALL_CHANCE = 0.9, 0.3
 """A level begins once its limit is this surely exceeded, and lasts until that is this unlikely."""
@@ -102,8 +103,11 @@ def _moved_past(window: Window, limits: Limits, mm: np.ndarray | float) -> np.nd
 
 
 def _more_than_one_step(track: Track, measured: list[Window], limits: Limits) -> np.ndarray:
-    """Where some window has moved clearly beyond its largest step, or the readings are surveys."""
-    found = track.spacing >= SPARSE_DAYS
+    """Where some window has moved clearly beyond its largest step, or the readings are surveys.
+
+    In a runaway the newest step outweighs all before it, so a run of steps counts too.
+    """
+    found = (track.spacing >= SPARSE_DAYS) | run_of_steps(track)
     for window in measured:
         largest_step = np.maximum(window.largest_step_mm, track.steps)
         margin = np.maximum(SEEN_MM, 4 * window.white_mm)

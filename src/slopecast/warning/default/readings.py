@@ -28,8 +28,8 @@ from slopecast.warning.default.limits import (
     slowest_limit,
     untrained_limits,
 )
-from slopecast.warning.default.sensor import FAULTS, LOST, judge_sensor
-from slopecast.warning.default.steps import judge_steps, large_step_mm
+from slopecast.warning.default.sensor import FAULTS, LOST, check_repeated_falls, judge_sensor
+from slopecast.warning.default.steps import judge_jerks, judge_steps, large_step_mm
 
 OFFICIAL_PRECISION = 0.05
 """Official thresholds apply to the velocity itself, so it is measured to this share of itself."""
@@ -82,12 +82,14 @@ def judge_readings(
     downslope = np.where(enough, shown.mm_per_day, np.nan)
 
     judge_steps(findings, track, limits)
-    stepped = enough & (track.steps > large_step_mm(track))
-    speed = np.where(stepped, np.fmax(downslope, track.steps / track.waits), downslope)
+    speed = np.fmax(downslope, judge_jerks(findings, track, limits))
     for column in taken.columns.intersection(COMPONENTS):
         component = _without_daily_cycle(record, taken, column)
-        speed = np.fmax(speed, judge_component(findings, component, column, limits))
-    judge_sensor(findings, entries, track, np.nan_to_num(downslope), limits)
+        speed = np.fmax(speed, judge_component(findings, component, taken[column], limits))
+    judge_sensor(findings, entries, track, np.nan_to_num(speed), limits)
+    check_repeated_falls(findings, record, taken)
+    stepped = enough & (track.steps > large_step_mm(track))
+    speed = np.where(stepped, np.fmax(speed, track.steps / track.waits), speed)
     check_calm(findings, track, velocity, estimate["above_1"].to_numpy(), limits)
     if limits.official:
         check_official_limit(findings, finest_error(track, measured), limits)
@@ -135,7 +137,8 @@ def _reason(velocity: Velocity, at: int, level: int, limits: Limits) -> str:
             f"{moved(velocity, at)} The slope is accelerating, and the limit for level 3 is then "
             f"{limits.accelerating_speed:g} mm/day."
         )
-    return f"{moved(velocity, at)} {limits.sentence(level)}"
+    excuse = " The excess is within the noise." * bool(level == 0 and speed > limits.speeds[0])
+    return f"{moved(velocity, at)} {limits.sentence(level)}{excuse}"
 
 
 def _with_withheld(table: pd.DataFrame, times: pd.DatetimeIndex) -> pd.DataFrame:

@@ -4,12 +4,20 @@ import numpy as np
 import pandas as pd
 
 from slopecast.motion.track import Track, before
+from slopecast.records.record import Record
 from slopecast.series import words
+from slopecast.series.calendar import DAY
 from slopecast.series.spells import spells
 from slopecast.warning.default.findings import Findings
-from slopecast.warning.default.halts import CONTACT_NOISE_MM, dead_stops, moves_on, shown_to_be_free
+from slopecast.warning.default.halts import dead_stops, moves_on, shown_to_be_free
 from slopecast.warning.default.limits import Limits
-from slopecast.warning.default.steps import STEP_SIGMAS, large_step_mm, off_course
+from slopecast.warning.default.steps import (
+    CONTACT_NOISE_MM,
+    REST_DAYS,
+    STEP_SIGMAS,
+    large_step_mm,
+    off_course,
+)
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 STANDING_LEVEL = 2
@@ -20,6 +28,7 @@ STUCK_CHANCE = 1e-6
 """A run of one value is a fault if this sensor would give it by chance less often than this."""
 FAULTS = STUCK, LOST, HALTED = "sensor stuck", "sensor lost", "sensor may be out of travel"
 """The conditions. A sensor is lost when it has jumped back, as when its wire breaks."""
+ADVICE = "Once the sensor is found sound or mended, put the time of that visit in `offsets`."
 
 
 def judge_sensor(
@@ -28,7 +37,7 @@ def judge_sensor(
     """Hold level 2 or 3 through each fault, and give no level 0 on a sensor that has one.
 
     `entries` are the record's. For those that were not withheld, `steady` is the track without its
-    daily cycle, and `speed` is that down the slide.
+    daily cycle, and `speed` is that of the ground.
     """
     withheld = entries["displacement_mm"].isna()
     track = Track.of_series(entries.loc[~withheld, "displacement_mm"])
@@ -49,13 +58,15 @@ def judge_sensor(
         strides[:] = 0
     back_on_course = np.abs(off_course(track)) < large_step_mm(track)
     run_ends = dict(spells(repeated).tolist())
-    covered = 0
+    covered, last_sound, last_speed = 0, 0, 0.0
     for at in np.flatnonzero(jumps_back | (strides > 0) | (repeated & ~before(repeated))).tolist():
         # The last step before a sensor runs out of travel is cut short, and may lower the level.
         level = np.fmax.reduce(findings.level[max(0, at - 2 * max(1, strides[at])) : at], initial=0)
         if level < STANDING_LEVEL or (at < covered and not (jumps_back[at] or strides[at])):
             continue
-        advice, last_speed = "", max(speed[at - 1], stopped_from[at])
+        if at >= covered:  # a fault within a fault tells nothing new of the ground
+            last_sound, last_speed = at - 1, speed[at - 1]
+        last_speed = max(last_speed, stopped_from[at])
         very_fast = last_speed > limits.speeds[2]
         if jumps_back[at]:
             if back_on_course[at] and not fell[at] and not _was_sliding(findings, track, at):
@@ -65,7 +76,6 @@ def judge_sensor(
         elif strides[at] and not repeated[at]:
             end, condition = shown_to_be_free(steady, at, strides[at], very_fast, restart), HALTED
             what = "The readings stopped dead"
-            advice = " If the sensor is found sound, put the time of that visit in `offsets`."
         else:
             end, condition = run_ends.get(at, at), STUCK
             if strides[at]:
@@ -74,17 +84,36 @@ def judge_sensor(
         # A coarse sensor on a moving slope repeats itself too, but only until a step is due.
         unseen_mm = last_speed * (track.days[at:end] - track.days[at - 1])
         overdue = (unseen_mm > STEP_SIGMAS * track.noise[at]) | (condition != STUCK)
+        moving_again = track.mm[at:end] > track.mm[at] + jump_mm[at]
+        overdue &= ~(moving_again & (findings.level[at:end] >= level))
         for now in range(at, end):
             if findings.level[now] >= level and not overdue[now - at]:
                 continue
             findings.level[now] = np.fmax(findings.level[now], level)
             findings.condition[now] = condition if overdue[now - at] else findings.condition[at - 1]
             findings.reason[now] = (
-                f"{what} {words.duration(track.days[now] - track.days[at - 1])} before this "
+                f"{what} {words.duration(track.days[now] - track.days[last_sound])} before this "
                 f"reading, with the slope moving {words.speed(last_speed)}. Level {level:.0f} "
-                f"stands until good readings come.{advice}"
+                f"stands until good readings come. {ADVICE}"
             )
         covered = max(covered, end)
+
+
+def check_repeated_falls(findings: Findings, record: Record, taken: pd.DataFrame) -> None:
+    """Give no level 0 after several restarts in a short time: they may be steps of the ground."""
+    repairs = record.repairs.query("kind == 'restart' and column == 'displacement_mm'")
+    lost_mm = -repairs.groupby("time")["size"].sum().reindex(taken["row"]).fillna(0.0)
+    lost_mm = lost_mm.set_axis(taken.index).where(taken["restart"], 0.0)
+    lately = lost_mm.rolling(REST_DAYS * DAY)
+    total_mm = lately.sum().to_numpy()
+    findings.not_calm(
+        total_mm - lately.max().to_numpy() > LEAST_TRAVEL_MM,
+        lambda at: (
+            f"The readings jumped back several times within {words.duration(REST_DAYS)}, by "
+            f"{words.number(total_mm[at])} mm in all. Check the sensor, and the site's `sign`."
+        ),
+        "moving backwards",
+    )
 
 
 def _was_sliding(findings: Findings, track: Track, at: int) -> bool:
