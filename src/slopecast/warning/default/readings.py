@@ -137,7 +137,7 @@ def _reason(velocity: Velocity, at: int, level: int, limits: Limits) -> str:
             f"{moved(velocity, at)} The slope is accelerating, and the limit for level 3 is then "
             f"{limits.accelerating_speed:g} mm/day."
         )
-    excuse = " The excess is within the noise." * bool(level == 0 and speed > limits.speeds[0])
+    excuse = " So small an excess may be noise." * bool(level == 0 and speed > limits.speeds[0])
     return f"{moved(velocity, at)} {limits.sentence(level)}{excuse}"
 
 
