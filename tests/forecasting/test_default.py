@@ -79,6 +79,29 @@ def test_an_old_offset_does_not_inflate_the_forecast(freq, size, age, make_recor
     assert gained["upper_mm"] < 250
 
 
+def test_two_offsets_in_a_year_do_not_inflate_the_interval(make_record):
+    days = np.arange(300)
+    record = make_record(2.0 * days + 500 * (days >= 150) + 300 * (days >= 260) + noise(300, 0.2))
+    assert forecast(record, 180)["upper_mm"].iloc[-1] - record.displacement.iloc[-1] < 600
+
+
+@pytest.mark.parametrize(("age", "error_mm"), [(1, -25), (2, 100), (2, -40)])
+def test_one_wrong_survey_does_not_slow_the_forecast(age, error_mm, make_record):
+    months = np.arange(50)
+    record = make_record(10.0 * months + error_mm * (months == 50 - age) + noise(50), "MS")
+    gained = forecast(record, 6)["forecast_mm"].iloc[-1] - record.displacement.iloc[-1]
+    assert gained == pytest.approx(60, rel=0.25)
+
+
+@pytest.mark.parametrize("wrong", [slice(-8, -3), slice(-3, None), slice(-2, -1)])
+def test_a_burst_a_step_or_a_spike_is_not_taken_for_speed(wrong, make_record):
+    position = noise(1000, 0.2)
+    position[wrong] += 100
+    assert forecast(make_record(position, "h"), 48)["forecast_mm"].iloc[-1] == pytest.approx(
+        position[-1], abs=10
+    )
+
+
 def test_an_offset_is_recognised_from_the_past_alone(make_record):
     record = make_record(2.0 * np.arange(90) + 500 * (np.arange(90) >= 60) + noise(90, 0.3))
     whole = backtest(record, record.time[58], 3).drop(columns="observed_mm")

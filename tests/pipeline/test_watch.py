@@ -125,6 +125,16 @@ def test_an_alarm_stands_when_its_file_is_cut_short(status, kept):
         assert (code, slope["level"], slope["stations"][0]["last_level"]) == (2, 3, 3)
 
 
+def test_an_alarm_stands_when_its_file_starts_afresh_until_a_visit_is_declared(status):
+    write({"a": readings(FAILING, TODAY - 5 * DAY)})
+    status()
+    write({"a": readings(CALM[:12])})
+    code, slope = status()
+    assert code == 2 and "offsets" in slope["stations"][0]["reason"]
+    write({"a": readings(CALM[:12])}, {"a": {"offsets": [f"{TODAY - 4 * DAY:%Y-%m-%d}"]}})
+    assert status()[1]["level"] in (0, None)
+
+
 def test_an_alarm_that_ended_between_two_runs_does_not_stand(status):
     whole = readings(
         np.r_[FAILING[:-20], FAILING[-21] + np.log1p(np.arange(90)) * 10], TODAY - 9 * DAY
@@ -309,7 +319,7 @@ def test_a_plan_and_a_report_see_a_station_drop(status):
     (row,) = pd.read_csv("period/hill-stations.csv").to_dict("records")
     assert row["up_mm"] == pytest.approx(-500, abs=2)
     assert sum(row[name] for name in row if name.startswith("days")) == pytest.approx(9.5, abs=0.6)
-    assert row["availability_percent"] == 100
+    assert row["availability_percent"] == pytest.approx(100)
 
 
 def test_a_report_gives_the_periods_known_figures_and_tries_a_draft_plan(status):

@@ -43,8 +43,9 @@ class Record:
     elapsed
         Whether the file counts seconds, which the index adds to 1970-01-01.
     logbook
-        The observations, each with the grid `row` in which it is filed and whether it follows a
-        `restart`. None for a record that was made on its grid, as a simulated one is.
+        The observations, each with the grid `row` in which it is filed, and whether it follows a
+        `restart` or a `declared` offset. None for a record that was made on its grid, as a
+        simulated one is.
     retired_at
         The site's `end`, after which no reading is expected and no alarm stands.
     zone
@@ -68,7 +69,7 @@ class Record:
         The columns are `displacement_mm` and, where given, `north_mm`, `east_mm` and `up_mm`.
         The displacement of a withheld reading is NaN.
         """
-        return self.entries.drop(columns=["row", "restart"])
+        return self.entries.drop(columns=["row", "restart", "declared"])
 
     @property
     def entries(self) -> pd.DataFrame:
@@ -76,7 +77,8 @@ class Record:
         if self.logbook is not None:
             return self.logbook
         measured = self.readings[["displacement_mm"]].dropna()
-        return measured.assign(row=measured.index, restart=self.breaks[measured.index])
+        restart = self.breaks[measured.index]
+        return measured.assign(row=measured.index, restart=restart, declared=False)
 
     @property
     def displacement(self) -> pd.Series:

@@ -8,9 +8,11 @@ import pandas as pd
 
 from slopecast.motion.track import FEWEST_READINGS
 from slopecast.records.action_plan import ActionPlan
+from slopecast.series.calendar import DAY
 from slopecast.warning.action_plan import PlanState, check_plan, over_stations
 from slopecast.warning.default.method import RETIRED, SILENT
 from slopecast.warning.default.sensor import FAULTS, STANDING_LEVEL
+from slopecast.warning.default.steps import REST_DAYS
 from slopecast.warning.failure import Acceleration
 from slopecast.warning.status import Status
 
@@ -64,8 +66,12 @@ class Station:
             return False
         if len(status.record.observations) < FEWEST_READINGS:
             return (status.level or 0) < (level or 0)
-        last_read = status.record.plain_time(status.time)
-        return status.level is None and pd.Timestamp(last_read) < pd.Timestamp(time)
+        entries, time_logged = status.record.entries, pd.Timestamp(time)
+        first, last = (pd.Timestamp(status.record.plain_time(x)) for x in entries.index[[0, -1]])
+        afresh = first > time_logged - REST_DAYS * DAY  # as a logger's file does after a reset
+        if afresh and not (status.history["level"] >= STANDING_LEVEL).any():
+            return not entries["declared"].any()
+        return status.level is None and last < time_logged
 
     @property
     def condition(self) -> str:

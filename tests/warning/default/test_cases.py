@@ -176,6 +176,27 @@ def test_small_jerks_in_hourly_readings_have_the_level_of_their_mean_speed(
     assert usual_speed == pytest.approx(step_mm / every_days, rel=0.1)
 
 
+@pytest.mark.parametrize(("slip_mm", "hours", "noise"), [(36, 2, 0.1), (30, 3, 1), (60, 6, 2)])
+def test_weekly_slips_that_take_some_hours_are_never_calm(slip_mm, hours, noise):
+    ground = sum(slip_mm * ((HOURS - day) * 24 / hours).clip(0, 1) for day in (12, 19, 26, 33))
+    assert (levels(status(100 + ground, "h", noise))["2020-01-22":] >= 1).all()
+
+
+def test_a_runaway_with_pauses_is_level_3():
+    ground = 100 + np.r_[np.zeros(300), np.cumsum([10, 0, 30, 0, 90, 0, 300, 0])]
+    assert status(ground, "h", 0.1).level == 3
+
+
+def test_an_offset_that_a_logger_catches_halfway_leaves_no_lasting_alarm():
+    assert status(100 + 10.0 * (HOURS > 20) + 15.0 * (HOURS > 20.05), "h", 0).level == 0
+
+
+def test_a_declared_visit_ends_the_alarm_of_a_sensor_that_still_reads_one_value():
+    ground = np.r_[SURGE, np.full(60, SURGE[-1])]
+    assert status(ground, noise=0).level == 3
+    assert status(ground, noise=0, offsets=["2020-08-20"]).level == 0
+
+
 def test_two_small_offsets_are_no_jerks():
     found = status(100 + 6.0 * (HOURS > 30) + 6.0 * (HOURS > 33), "h", 0.1)
     assert found.level == 0
@@ -190,8 +211,11 @@ def test_two_small_offsets_are_no_jerks():
         (520, lambda days: 3.0 * ((days > 1) & (days < 1.1))),
         (520, lambda days: np.sin(2 * np.pi * days) * (days > 2)),
         (520, lambda days: np.where(days < 3, np.nan, 0)),
+        (0, lambda days: 30.0 * (days > 4)),
+        (0, lambda days: 520.0 * (days > 3)),
+        (5000, lambda days: np.random.default_rng(3).normal(0, 2, len(days))),
+        (0, lambda days: 520 * np.exp(-days)),
     ],
-    ids=["flickers", "floats", "floats widely", "end stop flickers", "heat", "outage"],
 )
 def test_a_dead_sensor_does_not_end_the_alarm_by_what_it_does_next(dead_at, added):
     ground, dead = 100 + 60 * (HOURS - 25).clip(0), HOURS >= 32
@@ -200,10 +224,15 @@ def test_a_dead_sensor_does_not_end_the_alarm_by_what_it_does_next(dead_at, adde
 
 
 @pytest.mark.parametrize("freq", ["D", "h"])
-def test_a_vertical_alarm_outlasts_the_height_channel(freq):
-    dropped = -50.0 * (DAYS - 170).clip(0)
-    ground = {"north_mm": 0.0 * DAYS, "east_mm": 0.0 * DAYS, "up_mm": dropped}
-    found = status(ground | {"up_mm": np.where(DAYS < 185, dropped, np.nan)}, freq)
+@pytest.mark.parametrize(
+    "dead",
+    [np.nan, 0, np.where(DAYS == 200, -700, np.nan), -700 + 0.1 * (DAYS % 2)],
+    ids=["missing", "zero", "one stale value", "flickers"],
+)
+def test_a_vertical_alarm_outlasts_the_height_channel(freq, dead):
+    north, east, up = np.random.default_rng(1).normal(0, 2, (3, len(DAYS)))
+    up = np.where(DAYS < 185, up - 50.0 * (DAYS - 170).clip(0), dead)
+    found = status({"north_mm": north, "east_mm": east, "up_mm": up}, freq, noise=0)
     assert found.level >= 2 and found.condition == "sensor stuck" and "down" in found.reason
 
 

@@ -62,7 +62,8 @@ def driven_station(seed: int) -> Record:
     taken = time[rows]
     if rng.random() < 0.6:  # otherwise the file gives only the month or week of each survey
         taken = taken + pd.to_timedelta((0.7 - early) * 0.9 * spacing * (spacing > 2), "D")
-    logbook = readings[["displacement_mm"]].iloc[rows].assign(row=time[rows], restart=False)
+    logbook = readings[["displacement_mm"]].iloc[rows].assign(row=time[rows])
+    logbook[["restart", "declared"]] = False
     true_velocity = pd.Series(speed.reshape(count, -1).mean(axis=1), time)
     return Record(
         readings, f"simulated {seed}", true_velocity=true_velocity, logbook=logbook.set_axis(taken)

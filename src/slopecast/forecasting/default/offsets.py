@@ -4,18 +4,20 @@ import numpy as np
 import pandas as pd
 
 from slopecast.forecasting.task import Task
-from slopecast.series.calendar import YEAR
+from slopecast.series.calendar import DAY
 
 STEP_FACTOR = 15.0
 """An offset is this many times the usual step before it, and the largest of those just after."""
 USUAL_READINGS, READINGS_AFTER = 20, 3
 SMALLEST_MM = 10.0
+RHYTHM, RHYTHM_INTERVALS = 60 * DAY, 12
+"""Steps within the longer of these may be the slope's own jerks or, on monthly records, seasons."""
 
 
 def undeclared_offsets(task: Task) -> tuple[np.ndarray, np.ndarray]:
     """The sum of the lone steps up to each row, and the origins too soon after a step to tell.
 
-    A step is lone if no other came in the year before it. So a slope that moves in jerks keeps
+    A step is lone if no other came shortly before it. So a slope that moves in jerks keeps
     all but its first.
     """
     position_mm = task.record.displacement.to_numpy()
@@ -24,10 +26,11 @@ def undeclared_offsets(task: Task) -> tuple[np.ndarray, np.ndarray]:
     per_interval = pd.Series(np.abs(steps) / np.diff(rows, prepend=rows[0] - 1))
     usual = per_interval.rolling(USUAL_READINGS, 5).mean().shift()
     sudden = np.flatnonzero((per_interval > STEP_FACTOR * usual) & (np.abs(steps) > SMALLEST_MM))
-    first_in_a_year = np.diff(rows[sudden], prepend=-np.inf) > task.record.steps(YEAR)
+    apart = max(task.record.steps(RHYTHM), RHYTHM_INTERVALS)
+    lone = np.diff(rows[sudden], prepend=-np.inf) > apart
 
     sizes, undecided = np.zeros(len(position_mm)), np.zeros(len(position_mm), bool)
-    for at in sudden[first_in_a_year]:
+    for at in sudden[lone]:
         undecided[rows[at : at + READINGS_AFTER]] = True
         after = per_interval[at + 1 : at + 1 + READINGS_AFTER]
         if per_interval[at] > STEP_FACTOR * after.max():

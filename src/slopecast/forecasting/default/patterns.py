@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from slopecast.forecasting.default.cycles import Season
 from slopecast.forecasting.default.response import Response
@@ -24,6 +25,8 @@ own error or timing, and is given back by the next. It counts up to twice the no
 LASTING_SURVEYS, LASTING_SHARE, LASTING_DAYS = 3, 0.8, 365
 """Speed above the usual season at this many surveys running is a change in the slope. This share
 of it is expected to go on, fading in this time."""
+BLUNDER_SIGMAS = 6.0
+"""Noise sets a survey this far back from the last once in 90,000 times, and the ground never."""
 
 
 class Patterns:
@@ -37,7 +40,7 @@ class Patterns:
         bridged = record.displacement.interpolate(limit=limit, limit_area="inside")
         increments = bridged.diff().to_numpy()
         recent = (origins - np.arange(len(RECENT_WEIGHTS))[::-1]).clip(0)
-        self._measured = increments[recent]
+        self._measured = _without_blunders(increments[recent], self._noise)
 
         season = Season(task, increments, SEASON_HALF_LIFE_YEARS)
         self._usual = season.at(np.hstack([recent, task.targets]), origins)
@@ -76,3 +79,9 @@ class Patterns:
 
     def _fade(self, days: float, first_lead: int) -> np.ndarray:
         return np.exp((first_lead - self._task.leads) * self._task.record.interval_days / days)
+
+
+def _without_blunders(increments: np.ndarray, noise_mm: np.ndarray) -> np.ndarray:
+    """Leave out a clear step uphill and its neighbours, since one of its two surveys was wrong."""
+    uphill = (increments < -BLUNDER_SIGMAS * noise_mm) & (noise_mm > 0)
+    return np.where(binary_dilation(uphill, np.ones((1, 3))), np.nan, increments)

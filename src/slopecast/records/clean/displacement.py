@@ -55,7 +55,9 @@ def clean_displacement(
     if "north_column" in taken:
         columns |= {name: x.to_numpy() for name, x in _components(taken, offsets).items()}
     restarts = np.isin(taken.index.to_numpy(), by_reading.times("restart"))
-    logbook = pd.DataFrame(columns | {"row": rows, "restart": restarts}, taken.index.rename("time"))
+    visits = np.isin(np.arange(len(taken)), [reading for reading, _ in offsets])
+    notes = {"row": rows, "restart": restarts, "declared": visits}
+    logbook = pd.DataFrame(columns | notes, taken.index.rename("time"))
     _note_filing(taken.index, timeline.rows[kept], timeline, repairs)
     repairs.adopt(by_reading, logbook["row"])
     return logbook, keys | {"increments": increments or None}

@@ -9,6 +9,7 @@ from slopecast.reporting.tables import size
 from slopecast.reporting.text import counted
 from slopecast.warning.action_plan import ROUNDING, Check, PlanState
 from slopecast.warning.default.limits import MEANINGS
+from slopecast.warning.default.sensor import ADVICE
 from slopecast.warning.slope import Slope, Station
 
 STATES = {True: "met", False: "clear", None: "unknown"}
@@ -76,6 +77,8 @@ def reason(station: Station) -> str:
         lines.append(f"Problem: {station.problem}.")
     if station.level and (not station.status or station.status.level != station.level):
         lines.append(f"Level {station.level} stands until good readings come.")
+        if station.status:
+            lines.append(f"The file has lost the readings that gave it. {ADVICE}")
     return " ".join(lines)
 
 

@@ -8,13 +8,13 @@ import pandas as pd
 from slopecast.motion.track import Track, before
 from slopecast.motion.velocity import Velocity, present_velocity
 from slopecast.motion.windows import windows
-from slopecast.series.calendar import DAY
 from slopecast.series.words import duration
 from slopecast.warning.default.calm import CLEARLY, NET_SIGMAS, clearly_above, net_movement
 from slopecast.warning.default.findings import Findings, moved
+from slopecast.warning.default.jerks import judge_jerks
 from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
 from slopecast.warning.default.sensor import STANDING_LEVEL, STUCK
-from slopecast.warning.default.steps import judge_jerks, judge_steps
+from slopecast.warning.default.steps import judge_steps
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 DIRECTIONS = {
@@ -22,6 +22,8 @@ DIRECTIONS = {
     "east_mm": {1: "to the east", -1: "to the west"},
     "up_mm": {1: "up (vertically)", -1: "down (vertically)"},
 }
+FROZEN_READINGS, FROZEN_SHARE = 3, 0.25
+"""A live component makes so many steps under this share of its noise once in 400 readings."""
 
 
 def judge_component(findings: Findings, track: Track, raw: pd.Series, limits: Limits) -> np.ndarray:
@@ -45,27 +47,37 @@ def judge_component(findings: Findings, track: Track, raw: pd.Series, limits: Li
         findings.at_least(level, reason)
         judge_steps(findings, track, limits, sign, direction)
         in_jerks = np.fmax(in_jerks, judge_jerks(findings, track, limits, sign, direction))
-        _hold_while_frozen(findings, raw, level, direction)
+        _hold_while_frozen(findings, track, raw, level > 0, direction)
         net_reason = partial(_reason, net, direction, level, limits)
         findings.not_calm(clearly_above(net, limit, sign), net_reason, "recent movement")
         findings.not_calm(least_speed > CLEARLY * limit, reason, "possible movement")
     return np.fmax(in_jerks, np.where(set_level, np.abs(velocity.mm_per_day), np.nan))
 
 
-def _hold_while_frozen(findings: Findings, raw: pd.Series, level: np.ndarray, way: str) -> None:
-    """A component's level 2 or 3 stands while that component is missing or repeats one value."""
-    repeated = raw.ffill().diff().to_numpy() == 0
-    last_sound = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(raw))))
-    standing = np.where(repeated & (level[last_sound] >= STANDING_LEVEL), level[last_sound], 0)
+def _hold_while_frozen(
+    findings: Findings, track: Track, raw: pd.Series, moving: np.ndarray, direction: str
+) -> None:
+    """Level 2 or 3 stands while a component that was `moving` is missing or does not scatter."""
+    steps = raw.ffill().diff().abs()
+    largest, smallest = (steps.rolling(FROZEN_READINGS).agg(x).to_numpy() for x in ("max", "min"))
+    frozen = (steps.to_numpy() == 0) | (largest < FROZEN_SHARE * track.noise)
+    standing, last_sound = np.zeros((2, len(track)), int)
+    for at in np.flatnonzero(frozen & ~before(frozen)):
+        lately = slice(max(0, at - FROZEN_READINGS - 1), at)
+        level = np.nan_to_num(findings.level[lately]).max(initial=0)
+        if level >= STANDING_LEVEL and moving[lately].any() and not standing[at]:
+            alive = np.r_[smallest[at:] > FROZEN_SHARE * track.noise[at], True]
+            during = slice(at, at + alive.argmax())
+            standing[during], last_sound[during] = level, at - 1
 
-    def frozen(at: int) -> str:
+    def reason(at: int) -> str:
         return (
-            f"The slope was moving {way} when that component went missing or stuck, "
-            f"{duration((raw.index[at] - raw.index[last_sound[at]]) / DAY)} before this reading. "
+            f"The slope was moving {direction} when that component went missing or stuck, "
+            f"{duration(track.days[at] - track.days[last_sound[at]])} before this reading. "
             f"Level {standing[at]} stands until good readings come."
         )
 
-    findings.at_least(standing, frozen, STUCK)
+    findings.at_least(standing, reason, STUCK)
 
 
 def _reason(velocity: Velocity, direction: str, level: np.ndarray, limits: Limits, at: int) -> str:

@@ -62,11 +62,11 @@ def dead_stops(track: Track, restart: np.ndarray, limits: Limits) -> tuple[np.nd
 
 
 def shown_to_be_free(
-    track: Track, at: int, stride: int, very_fast: bool, restart: np.ndarray
+    track: Track, at: int, stride: int, very_fast: bool, declared: np.ndarray
 ) -> int:
     """The first reading after a dead stop which shows that the sensor is not at its end stop.
 
-    That is one which has moved on, or follows a restart. It is also enough that the readings
+    That is one which has moved on, or follows a declared visit. It is also enough that the readings
     scatter as no contact sensor does, unless the slope was `very_fast`.
     """
     # Steady sliding hides the steps backwards by which `sensor_noise` is measured.
@@ -77,7 +77,7 @@ def shown_to_be_free(
     never_stopped = track.newest[at + 1 : at + 2 * stride + 1] > beyond_mm + noise
     if never_stopped.any():
         return at + 1 + int(never_stopped.argmax())
-    end = moves_on(track, at, beyond_mm, restart)
+    end = moves_on(track, at, beyond_mm, declared)
     since = track.mm[at : at + JITTER_READINGS]
     if not very_fast and len(since) == JITTER_READINGS:
         last = at + JITTER_READINGS - 1
@@ -86,23 +86,26 @@ def shown_to_be_free(
     return end
 
 
-def moves_on(track: Track, at: int, beyond_mm: float, restart: np.ndarray) -> int:
+def moves_on(track: Track, at: int, beyond_mm: float, declared: np.ndarray) -> int:
     """The first later reading that shows the sensor to follow the ground, or to be mended.
 
-    A dead sensor may flicker, float or follow the day's heat. So most of a day's readings must lie
-    beyond `beyond_mm`, or most of the last five well beyond it, unless they follow a restart. And
-    they must scatter about as little as they used to.
+    A dead sensor may flicker, float, shift once or follow the day's heat. So most of a day's
+    readings must lie beyond `beyond_mm`, or most of the last five well beyond it. They must do so
+    without their largest jump, and scatter about as little as they used to.
     """
-    most_noise, restarted = NOISE_GROWTH * max(track.noise[at], CONTACT_NOISE_MM), False
-    a_day_on = track.days.searchsorted(track.days[at] + 1)
-    for first in range(at + 1, len(track), 1000):  # in stretches, since most faults are brief
-        later = np.arange(first, min(first + 1000, len(track)))
-        beyond = (later >= a_day_on) & (track.daily_median[later] > beyond_mm)
-        beyond |= track.recent_median[later] > beyond_mm + NOTICED_MM
-        beyond &= later >= at + FEWEST_READINGS - 1
-        mended = restarted | np.logical_or.accumulate(restart[later])
-        good = (beyond | mended) & (track.recent_noise[later] <= most_noise)
+    mended = at + 1 + int(np.r_[declared[at + 1 :], True].argmax())
+    most_noise = NOISE_GROWTH * max(track.noise[at], CONTACT_NOISE_MM)
+    least_jump = max(END_STOP_PLAY_MM, STEP_SIGMAS * track.sensor_noise[at])
+    a_day_on, largest_jump = track.days.searchsorted(track.days[at] + 1), 0.0
+    for first in range(at + 1, mended, 1000):  # in stretches, since most faults are brief
+        later = np.arange(first, min(first + 1000, mended))
+        # Over two readings, since a logger may catch a jump halfway.
+        jumps = track.mm[later] - track.mm[np.maximum(later - 2, at)]
+        jumps = np.maximum.accumulate(np.maximum(jumps * (jumps > least_jump), largest_jump))
+        good = (later >= a_day_on) & (track.daily_median[later] > beyond_mm + jumps)
+        good |= track.recent_median[later] > beyond_mm + jumps + NOTICED_MM
+        good &= (later >= at + FEWEST_READINGS - 1) & (track.recent_noise[later] <= most_noise)
         if good.any():
             return first + int(good.argmax())
-        restarted = mended[-1]
-    return len(track)
+        largest_jump = jumps[-1]
+    return mended

@@ -20,6 +20,7 @@ from slopecast.warning.default.calm import (
 )
 from slopecast.warning.default.directions import judge_component
 from slopecast.warning.default.findings import OK, Findings, moved
+from slopecast.warning.default.jerks import judge_jerks
 from slopecast.warning.default.levels import estimated_levels, plain_levels
 from slopecast.warning.default.limits import (
     RESOLVED_SIGMAS,
@@ -29,7 +30,7 @@ from slopecast.warning.default.limits import (
     untrained_limits,
 )
 from slopecast.warning.default.sensor import FAULTS, LOST, check_repeated_falls, judge_sensor
-from slopecast.warning.default.steps import judge_jerks, judge_steps, large_step_mm
+from slopecast.warning.default.steps import judge_steps, large_step_mm
 
 OFFICIAL_PRECISION = 0.05
 """Official thresholds apply to the velocity itself, so it is measured to this share of itself."""

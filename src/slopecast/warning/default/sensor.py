@@ -1,5 +1,7 @@
 """A sensor that sticks, runs out of travel or jumps back. An alarm outlasts each of them."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -24,6 +26,10 @@ STANDING_LEVEL = 2
 """This level and any higher one stand while the sensor cannot be trusted."""
 BURST_READINGS, RISING_STEPS = 8, 3
 """A burst of wrong readings is seldom longer than the first, or rises as many times running."""
+SAG_READINGS = 24
+"""A failing supply drags the readings back within this many. A slower sag shows as a dead stop."""
+RAIL_DAYS = 20.0
+"""A step of this many days' sliding may be a sensor's leap to full scale. Jerks come sooner."""
 STUCK_CHANCE = 1e-6
 """A run of one value is a fault if this sensor would give it by chance less often than this."""
 FAULTS = STUCK, LOST, HALTED = "sensor stuck", "sensor lost", "sensor may be out of travel"
@@ -42,6 +48,7 @@ def judge_sensor(
     withheld = entries["displacement_mm"].isna()
     track = Track.of_series(entries.loc[~withheld, "displacement_mm"])
     restart = entries.loc[~withheld, "restart"].to_numpy()
+    declared = np.diff(entries["declared"].cumsum()[~withheld], prepend=0) > 0
     # Cleaning withholds a fall before it calls it a restart. A declared offset is not withheld.
     fell = restart & withheld.shift(fill_value=False)[~withheld].to_numpy()
     findings.not_calm(fell, lambda _: "The sensor jumped back, and starts afresh here.", LOST)
@@ -53,38 +60,49 @@ def judge_sensor(
     )
     jump_mm = np.maximum(LEAST_TRAVEL_MM, STEP_SIGMAS * before(track.sensor_noise))
     jumps_back = fell | (track.mm - before(track.newest) < -jump_mm)
+    since_peak = _sagging(track, jump_mm) * ~jumps_back
+    jumps_back |= since_peak > 0
     stopped_from, strides = dead_stops(steady, restart, limits)
     if "north_mm" in entries:  # positions come from GNSS or a total station, which have no end stop
         strides[:] = 0
     back_on_course = np.abs(off_course(track)) < large_step_mm(track)
-    run_ends = dict(spells(repeated).tolist())
+    run_ends, steps = dict(spells(repeated).tolist()), np.r_[0, np.diff(track.mm), 0]
+    railed = steps[:-1] > np.maximum(jump_mm, RAIL_DAYS * before(speed))
+    suspect = jumps_back | railed | (strides > 0) | (repeated & ~before(repeated))
     covered, last_sound, last_speed = 0, 0, 0.0
-    for at in np.flatnonzero(jumps_back | (strides > 0) | (repeated & ~before(repeated))).tolist():
+    for at in np.flatnonzero(suspect).tolist():
+        began = at - max(0, since_peak[at] - 1)
         # The last step before a sensor runs out of travel is cut short, and may lower the level.
-        level = np.fmax.reduce(findings.level[max(0, at - 2 * max(1, strides[at])) : at], initial=0)
+        lately = slice(max(0, began - 2 * max(1, strides[at])), at)
+        level = np.fmax.reduce(findings.level[lately], initial=0)
         if level < STANDING_LEVEL or (at < covered and not (jumps_back[at] or strides[at])):
             continue
         if at >= covered:  # a fault within a fault tells nothing new of the ground
-            last_sound, last_speed = at - 1, speed[at - 1]
+            last_sound, last_speed = began - 1, speed[began - 1]
         last_speed = max(last_speed, stopped_from[at])
         very_fast = last_speed > limits.speeds[2]
+        moved_on = partial(moves_on, track, at, track.mm[at] + jump_mm[at] / 2, declared)
         if jumps_back[at]:
-            if back_on_course[at] and not fell[at] and not _was_sliding(findings, track, at):
+            if back_on_course[at] and not fell[at] and not _was_sliding(findings, track, began):
                 continue  # the end of a burst of wrong readings
-            end, condition = moves_on(track, at, track.mm[at] + jump_mm[at] / 2, restart), LOST
-            what = "The sensor jumped back"
+            end, condition, what = moved_on(), LOST, "The sensor jumped back"
+        elif railed[at]:
+            if not _was_sliding(findings, track, at):
+                continue
+            end, condition, what = moved_on(), HALTED, "The readings leapt forward and stopped"
         elif strides[at] and not repeated[at]:
-            end, condition = shown_to_be_free(steady, at, strides[at], very_fast, restart), HALTED
+            end, condition = shown_to_be_free(steady, at, strides[at], very_fast, declared), HALTED
             what = "The readings stopped dead"
         else:
-            end, condition = run_ends.get(at, at), STUCK
+            end, condition, what = run_ends.get(at, at), STUCK, "The sensor stuck at one value"
+            if abs(steps[end]) > jump_mm[at] or declared[at + 1 : end].any():
+                end = moved_on()
             if strides[at]:
-                end = max(end, shown_to_be_free(steady, at, strides[at], very_fast, restart))
-            what = "The sensor stuck at one value"
+                end = max(end, shown_to_be_free(steady, at, strides[at], very_fast, declared))
         # A coarse sensor on a moving slope repeats itself too, but only until a step is due.
         unseen_mm = last_speed * (track.days[at:end] - track.days[at - 1])
         overdue = (unseen_mm > STEP_SIGMAS * track.noise[at]) | (condition != STUCK)
-        moving_again = track.mm[at:end] > track.mm[at] + jump_mm[at]
+        moving_again = railed[at] | (track.mm[at:end] > track.mm[at] + jump_mm[at])
         overdue &= ~(moving_again & (findings.level[at:end] >= level))
         for now in range(at, end):
             if findings.level[now] >= level and not overdue[now - at]:
@@ -114,6 +132,17 @@ def check_repeated_falls(findings: Findings, record: Record, taken: pd.DataFrame
         ),
         "moving backwards",
     )
+
+
+def _sagging(track: Track, jump_mm: np.ndarray) -> np.ndarray:
+    """Where small falls first add up to a jump back, the readings since their peak; else 0."""
+    padded = np.r_[np.full(SAG_READINGS, -np.inf), track.settled[:-1]]
+    earlier = np.lib.stride_tricks.sliding_window_view(padded, SAG_READINGS)
+    sagged = track.mm < earlier.max(axis=1) - jump_mm
+    sagged &= np.abs(track.mm - before(track.mm)) < jump_mm
+    since_peak, first = np.zeros(len(track), int), sagged & ~before(sagged)
+    since_peak[first] = SAG_READINGS - earlier[first].argmax(axis=1)
+    return since_peak
 
 
 def _was_sliding(findings: Findings, track: Track, at: int) -> bool:

@@ -1,13 +1,10 @@
 """Sudden steps: unconfirmed when they come, and an alarm if they stay."""
 
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 
 from slopecast.motion.track import SPARSE_DAYS, Track, before
 from slopecast.series.words import duration, number
-from slopecast.series.words import speed as speed_in_words
 from slopecast.warning.default.findings import Findings
 from slopecast.warning.default.limits import Limits
 from slopecast.warning.truth import LEAST_TRAVEL_MM
@@ -45,9 +42,14 @@ def clear_steps(track: Track, sign: int = 1) -> np.ndarray:
 
 
 def run_of_steps(track: Track) -> np.ndarray:
-    """The third clear step running. On a contact sensor, which makes no wrong fixes, the second."""
+    """The third clear step running, or on a contact sensor the second large one.
+
+    Two are not enough otherwise, since a logger often catches one slip or offset halfway.
+    """
     clear = clear_steps(track)
-    return clear & before(clear) & (before(clear, 2) | (track.noise <= CONTACT_NOISE_MM))
+    large = clear & (np.diff(track.mm, prepend=0) > LEAST_TRAVEL_MM)
+    contact = track.noise <= CONTACT_NOISE_MM
+    return (clear & before(clear) & before(clear, 2)) | (contact & large & before(large))
 
 
 def after_outage(track: Track) -> np.ndarray:
@@ -101,43 +103,3 @@ def judge_steps(
         ),
         "unconfirmed step",
     )
-
-
-def judge_jerks(
-    findings: Findings, track: Track, limits: Limits, sign: int = 1, direction: str = "forward"
-) -> np.ndarray:
-    """Give a slope that sticks and slips the level of its mean speed, until a slip is overdue.
-
-    Returns that speed in mm/day where it set the level, and NaN elsewhere.
-    """
-    mm, clear = sign * track.mm, clear_steps(track, sign)
-    # A jerk is a step that stays, with rest before and after it. The next reading confirms it.
-    rested = ~before(clear, 2) & ~before(clear, 3) & ~clear
-    stayed = mm - before(mm, 2) > (before(mm) - before(mm, 2)) / 2
-    jerks = np.flatnonzero(before(clear) & rested & stayed & (track.spacing < SPARSE_DAYS))
-
-    speed, slipped_mm, gap_days = np.zeros((3, len(track)))
-    travel_mm = 0.0
-    for earlier, at in pairwise(jerks):
-        gap = track.days[at] - track.days[earlier]
-        step, earlier_step = (mm[each] - mm[each - 2] for each in (at, earlier))
-        slipped = min(step, mm[at] - mm[earlier])
-        if gap > REST_DAYS or slipped < limits.speeds[0] * gap:
-            travel_mm = 0.0
-            continue
-        travel_mm = (travel_mm or earlier_step) + slipped
-        if travel_mm >= LEAST_TRAVEL_MM:
-            during = slice(at, track.days.searchsorted(track.days[at] + 2 * gap))
-            speed[during], slipped_mm[during], gap_days[during] = slipped / gap, slipped, gap
-    level = limits.level_of(speed)
-
-    def slips(at: int) -> str:
-        return (
-            f"It moves in steps: the last was {number(slipped_mm[at])} mm {direction}, "
-            f"{duration(gap_days[at])} after the one before ({speed_in_words(speed[at])}). "
-            f"{limits.sentence(level[at])}"
-        )
-
-    raised = level > np.nan_to_num(findings.level)
-    findings.at_least(level, slips)
-    return np.where(raised, speed, np.nan)
