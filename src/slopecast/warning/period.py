@@ -10,7 +10,7 @@ from slopecast.series.calendar import DAY
 from slopecast.series.spells import spells
 from slopecast.warning.action_plan import COLUMNS, rule_history
 from slopecast.warning.default.method import SILENT
-from slopecast.warning.default.sensor import FAULTS
+from slopecast.warning.default.symptoms import FAULTS
 from slopecast.warning.slope import Slope, Station
 from slopecast.warning.status import Status
 

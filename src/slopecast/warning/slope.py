@@ -10,9 +10,10 @@ from slopecast.motion.track import FEWEST_READINGS
 from slopecast.records.action_plan import ActionPlan
 from slopecast.series.calendar import DAY
 from slopecast.warning.action_plan import PlanState, check_plan, over_stations
+from slopecast.warning.default.limits import STANDING_LEVEL
 from slopecast.warning.default.method import RETIRED, SILENT
-from slopecast.warning.default.sensor import FAULTS, STANDING_LEVEL
 from slopecast.warning.default.steps import REST_DAYS
+from slopecast.warning.default.symptoms import FAULTS
 from slopecast.warning.failure import Acceleration
 from slopecast.warning.status import Status
 

@@ -13,7 +13,7 @@ from slopecast.records.clock import Moment
 from slopecast.records.record import Record, check_record
 from slopecast.series.calendar import DAY
 from slopecast.warning.default.chance import chance_steps
-from slopecast.warning.default.limits import Limits
+from slopecast.warning.default.limits import STANDING_LEVEL, Limits
 from slopecast.warning.default.method import (
     NO_READING,
     RETIRED,
@@ -24,7 +24,6 @@ from slopecast.warning.default.method import (
     silence,
 )
 from slopecast.warning.default.readings import judge_readings
-from slopecast.warning.default.sensor import STANDING_LEVEL
 from slopecast.warning.failure import Acceleration, acceleration
 from slopecast.warning.methods import Method
 from slopecast.warning.warn import checked_limits, warn

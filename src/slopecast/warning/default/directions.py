@@ -12,9 +12,9 @@ from slopecast.series.words import duration
 from slopecast.warning.default.calm import CLEARLY, NET_SIGMAS, clearly_above, net_movement
 from slopecast.warning.default.findings import Findings, moved
 from slopecast.warning.default.jerks import judge_jerks
-from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
-from slopecast.warning.default.sensor import STANDING_LEVEL, STUCK
+from slopecast.warning.default.limits import RESOLVED_SIGMAS, STANDING_LEVEL, Limits
 from slopecast.warning.default.steps import judge_steps
+from slopecast.warning.default.symptoms import STUCK
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 DIRECTIONS = {

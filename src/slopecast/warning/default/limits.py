@@ -19,6 +19,8 @@ MEANINGS = (
 )
 """Of levels 0 to 3, where the site has no official thresholds."""
 
+STANDING_LEVEL = 2
+"""This level and any higher one stand while the sensor cannot be trusted."""
 SLOWEST_SURVEY_LIMIT = 0.5
 """In mm/day, between surveys. It is 18 cm a year; seasons move stable ground less."""
 HIGHEST_LEVEL_2_LIMIT = 10.0

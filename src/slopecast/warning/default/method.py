@@ -9,8 +9,8 @@ from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
 from slopecast.series.words import duration
 from slopecast.warning.default.chance import chance_of_rise, chance_steps
+from slopecast.warning.default.limits import STANDING_LEVEL
 from slopecast.warning.default.readings import Judged, judge_readings
-from slopecast.warning.default.sensor import STANDING_LEVEL
 
 SILENT_SPACINGS = 3
 """A station is silent once it has not been read for this many times its usual spacing."""

@@ -29,8 +29,9 @@ from slopecast.warning.default.limits import (
     slowest_limit,
     untrained_limits,
 )
-from slopecast.warning.default.sensor import FAULTS, LOST, check_repeated_falls, judge_sensor
+from slopecast.warning.default.sensor import check_repeated_falls, judge_sensor
 from slopecast.warning.default.steps import judge_steps, large_step_mm
+from slopecast.warning.default.symptoms import FAULTS, LOST, Symptoms
 
 OFFICIAL_PRECISION = 0.05
 """Official thresholds apply to the velocity itself, so it is measured to this share of itself."""
@@ -87,7 +88,8 @@ def judge_readings(
     for column in taken.columns.intersection(COMPONENTS):
         component = _without_daily_cycle(record, taken, column)
         speed = np.fmax(speed, judge_component(findings, component, taken[column], limits))
-    judge_sensor(findings, entries, track, np.nan_to_num(speed), limits)
+    known_speed = np.nan_to_num(speed)
+    judge_sensor(findings, Symptoms(entries, track, known_speed, limits), known_speed, limits)
     check_repeated_falls(findings, record, taken)
     stepped = enough & (track.steps > large_step_mm(track))
     speed = np.where(stepped, np.fmax(speed, track.steps / track.waits), speed)
