@@ -91,7 +91,7 @@ def moves_on(track: Track, at: int, beyond_mm: float, declared: np.ndarray) -> i
 
     A dead sensor may flicker, float, shift once or follow the day's heat. So most of a day's
     readings must lie beyond `beyond_mm`, or most of the last five well beyond it. They must do so
-    without their largest jump, and scatter about as little as they used to.
+    without their largest jump and, if they scatter far more than they used to, clear of that too.
     """
     mended = at + 1 + int(np.r_[declared[at + 1 :], True].argmax())
     most_noise = NOISE_GROWTH * max(track.noise[at], CONTACT_NOISE_MM)
@@ -102,9 +102,11 @@ def moves_on(track: Track, at: int, beyond_mm: float, declared: np.ndarray) -> i
         # Over two readings, since a logger may catch a jump halfway.
         jumps = track.mm[later] - track.mm[np.maximum(later - 2, at)]
         jumps = np.maximum.accumulate(np.maximum(jumps * (jumps > least_jump), largest_jump))
-        good = (later >= a_day_on) & (track.daily_median[later] > beyond_mm + jumps)
-        good |= track.recent_median[later] > beyond_mm + jumps + NOTICED_MM
-        good &= (later >= at + FEWEST_READINGS - 1) & (track.recent_noise[later] <= most_noise)
+        scatter = track.recent_noise[later]
+        mark = beyond_mm + jumps + STEP_SIGMAS * scatter * (scatter > most_noise)
+        good = (later >= a_day_on) & (track.daily_median[later] > mark)
+        good |= track.recent_median[later] > mark + NOTICED_MM
+        good &= later >= at + FEWEST_READINGS - 1
         if good.any():
             return first + int(good.argmax())
         largest_jump = jumps[-1]
