@@ -1,4 +1,4 @@
-"""What each part of the monthly forecast gains, and what a slope's other stations would add."""
+"""What each part of the forecast gains, and what a slope's other stations would add."""
 
 from unittest.mock import patch
 
@@ -10,7 +10,7 @@ from public import load
 from scipy.stats import gmean
 
 from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.default import patterns
+from slopecast.forecasting.default import contest, patterns
 from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
 
@@ -46,6 +46,28 @@ def ablation() -> pd.DataFrame:
     return table
 
 
+def network_and_trends() -> pd.DataFrame:
+    """The RMSE of each of the two alone over that of both, on daily records."""
+    cases = [case for case in (*public_cases(), *simulated_cases()) if "daily" in case.group]
+
+    def errors() -> pd.Series:
+        found = {
+            (case.group, drivers, number): score(case.record, {"": case.run("default", drivers)})
+            for number, case in enumerate(cases)
+            for drivers in ("unknown", "observed")
+        }
+        return pd.concat(found)["rmse_mm"]
+
+    both, rows = errors(), {}
+    for part, share in (("the trends", 0.0), ("the network", 1.0)):
+        with patch.object(contest, "_trends_share", return_value=np.array([share])):
+            rows[part] = (errors() / both).groupby(level=[0, 1], sort=False).agg(gmean)
+    table = pd.DataFrame(rows).T.rename_axis("Without")
+    names = {"daily": "Real", "simulated daily": "Simulated"}
+    table.columns = [f"{names[group]}, drivers {drivers}" for group, drivers in table.columns]
+    return table
+
+
 def with_neighbours(case: Case, others: list[Record]) -> float:
     """The RMSE with a running regression of the errors on the others' forecasts, over that without.
 
@@ -78,6 +100,7 @@ def with_neighbours(case: Case, others: list[Record]) -> float:
 
 def main() -> None:
     publish("monthly parts", ablation())
+    publish("daily parts", network_and_trends())
     rows = {}
     for name, slugs in SLOPES.items():
         records = [load(slug) for slug in slugs]

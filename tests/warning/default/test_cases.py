@@ -239,3 +239,18 @@ def test_a_vertical_alarm_outlasts_the_height_channel(freq, dead):
 def test_repeated_steps_uphill_are_not_calm():
     found = status(50_000 - 100 * ((HOURS - 25).clip(0) // 2), "h", 0.2, sign=1)
     assert levels(found)[-240:].isna().all() and found.condition == "moving backwards"
+
+
+@pytest.mark.parametrize("burst", [[-40], [-30, -55, -20], [44, 31, 28, 38, 7, 33]])
+def test_a_burst_late_in_a_slide_does_not_hold_its_alarm(burst):
+    ground = 100 + 30 * (HOURS.clip(25, 30) - 25) - 15 * np.expm1(-2 * (HOURS - 30).clip(0))
+    ground[730 : 730 + len(burst)] += burst
+    found = status(ground, "h", 1, sign=1)
+    assert (levels(found)["2020-01-31 09:00"], levels(found).iloc[-24:].max() < 2) == (2, True)
+
+
+def test_bursts_at_rest_are_neither_jerks_nor_a_dead_stop():
+    ground = np.full(len(HOURS), 100.0)
+    for first in range(300, 800, 100):
+        ground[first : first + 6] += (-1) ** (first // 100) * np.array([30, 12, 36, 19, 48, 54])
+    assert (levels(status(ground, "h", 1, sign=1))[-100:] == 0).all()

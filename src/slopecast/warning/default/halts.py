@@ -54,6 +54,7 @@ def dead_stops(track: Track, restart: np.ndarray, limits: Limits) -> tuple[np.nd
         shortest = (stride == 1) | (sliding.max(axis=0) * days < 3 * clear_mm)
         still = np.abs(latest) < STOPPED_SHARE * last + RESOLVED_SIGMAS * step_noise / days
         unslowed = last + 2 * step_noise / days > UNSLOWED_SHARE * usual
+        still &= before(latest, stride) * days > -clear_mm  # a fall is no stop
         one_sensor = restarts == before(restarts, 5 * stride)
         credible = one_sensor & (last > slowest)
         found = clear & shortest & unslowed & still & credible & (strides == 0)

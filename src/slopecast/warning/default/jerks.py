@@ -12,13 +12,13 @@ from slopecast.series import words
 from slopecast.series.spells import spells
 from slopecast.warning.default.findings import Findings
 from slopecast.warning.default.limits import Limits
-from slopecast.warning.default.steps import NOTICED_MM, REST_DAYS, clear_steps
+from slopecast.warning.default.steps import REST_DAYS, clear_steps
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 LONGEST_JERK_READINGS, LONGEST_JERK_DAYS = 2, 0.5
 """A run of steps that outlasts both is sliding, which the velocity shows."""
-SLOW_JERK_SIGMAS = 5.0
-"""Two medians of five readings differ by this much noise only if the readings have shifted."""
+LEAST_SLOW_JERK_MM, SLOW_JERK_SIGMAS = 10.0, 5.0
+"""A station's wander seldom shifts it by both this much and this many times its noise in hours."""
 
 
 class _Jerk(NamedTuple):
@@ -74,11 +74,11 @@ def _slow_jerks(track: Track, sign: int) -> list[_Jerk]:
     """Slips of a few hours whose single steps are lost in the noise, seen in running medians."""
     mm, found = sign * track.recent_median, []
     then = track.days.searchsorted(track.days - LONGEST_JERK_DAYS)
-    least_mm = np.maximum(NOTICED_MM, SLOW_JERK_SIGMAS * track.noise)
+    least_mm = np.maximum(LEAST_SLOW_JERK_MM, SLOW_JERK_SIGMAS * track.noise)
     rising = pd.Series(mm - mm[then] > least_mm).rolling(FEWEST_READINGS, 1).max() > 0
     for first, end in spells(rising.to_numpy()):
         if end < len(track) and track.days[end] - track.days[first] <= 2 * LONGEST_JERK_DAYS:
-            from_mm = mm[then[first]]
+            from_mm = sign * track.daily_median[then[first]]  # which no burst can shift
             if mm[end] - from_mm > least_mm[end]:
                 found.append(_Jerk(end, from_mm, mm[end] - from_mm))
     return found

@@ -9,7 +9,13 @@ from slopecast.motion.track import Track, before
 from slopecast.series.spells import spells
 from slopecast.warning.default.halts import dead_stops, moves_on, shown_to_be_free
 from slopecast.warning.default.limits import STANDING_LEVEL, Limits
-from slopecast.warning.default.steps import CONTACT_NOISE_MM, STEP_SIGMAS, large_step_mm, off_course
+from slopecast.warning.default.steps import (
+    CONTACT_NOISE_MM,
+    COURSE_READINGS,
+    STEP_SIGMAS,
+    large_step_mm,
+    off_course,
+)
 from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 BURST_READINGS, RISING_STEPS = 8, 3
@@ -80,9 +86,13 @@ class Symptoms:
         """The fault at a suspect reading; None where it belongs to a burst of wrong readings."""
         sliding = _was_sliding(levels, self.track, self.began(at))
         if self.jumps_back[at]:
-            if self._back_on_course[at] and not self.fell[at] and not sliding:
+            # Late in an alarm, the course has moved on, and only a burst's end would land on it.
+            long_alarm = (levels[max(0, at - COURSE_READINGS) : at] >= STANDING_LEVEL).all()
+            leapt = self._steps[max(0, at - BURST_READINGS) : at] > self.jump_mm[at] / 2
+            burst = not sliding or (long_alarm and leapt.any() and not leapt.all())
+            if burst and self._back_on_course[at] and not self.fell[at]:
                 return None
-            return Fault(LOST, "The sensor jumped back", self._moves_on(at))
+            return Fault(LOST, "The sensor jumped back", self._returns(at) or self._moves_on(at))
         if self.leaps[at]:
             what = "The readings leapt forward and stopped"
             return Fault(HALTED, what, self._moves_on(at)) if sliding else None
@@ -96,6 +106,12 @@ class Symptoms:
             end = self._moves_on(at)
         return Fault(STUCK, "The sensor stuck at one value", max(end, free))
 
+    def _returns(self, at: int) -> int | None:
+        """The reading that ends a spike or a burst of low readings, if it was no more than that."""
+        course_mm = self.track.newest[self.began(at) - 1]
+        back = self.track.mm[at : at + BURST_READINGS + 1] > course_mm - self.jump_mm[at] / 2
+        return at + int(back.argmax()) if back.any() and not self.fell[at] else None
+
     def _moves_on(self, at: int) -> int:
         return moves_on(self.track, at, self.track.mm[at] + self.jump_mm[at] / 2, self._declared)
 
@@ -104,7 +120,8 @@ def _sagging(track: Track, jump_mm: np.ndarray) -> np.ndarray:
     """Where small falls first add up to a jump back, the readings since their peak; else 0."""
     padded = np.r_[np.full(SAG_READINGS, -np.inf), track.settled[:-1]]
     earlier = np.lib.stride_tricks.sliding_window_view(padded, SAG_READINGS)
-    sagged = track.mm < earlier.max(axis=1) - jump_mm
+    reached_mm = pd.Series(track.daily_median).rolling(SAG_READINGS, 1).max().to_numpy()
+    sagged = track.mm < reached_mm - jump_mm
     sagged &= np.abs(track.mm - before(track.mm)) < jump_mm
     since_peak, first = np.zeros(len(track), int), sagged & ~before(sagged)
     since_peak[first] = SAG_READINGS - earlier[first].argmax(axis=1)
