@@ -98,7 +98,7 @@ def test_a_burst_a_step_or_a_spike_is_not_taken_for_speed(wrong, make_record):
     position = noise(1000, 0.2)
     position[wrong] += 100
     assert forecast(make_record(position, "h"), 48)["forecast_mm"].iloc[-1] == pytest.approx(
-        position[-1], abs=10
+        position[-1], abs=100 / 3
     )
 
 

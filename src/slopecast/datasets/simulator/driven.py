@@ -23,6 +23,8 @@ GRIDS = {
 }
 """Each grid, with its spacing in days and its share of the records."""
 MOST_READINGS, LONGEST_DAYS = 4000, 12 * 365
+MOST_HOURLY_READINGS = 8000
+"""Nearly a year, so that such a record has storms to learn from."""
 
 
 def driven_station(seed: int) -> Record:
@@ -30,7 +32,8 @@ def driven_station(seed: int) -> Record:
     rng = np.random.default_rng([11, seed])
     grid = rng.choice(list(GRIDS), p=[share for _, share in GRIDS.values()])
     spacing = GRIDS[grid][0]
-    longest = min(MOST_READINGS, LONGEST_DAYS / spacing)
+    most = MOST_HOURLY_READINGS if grid == "h" else MOST_READINGS
+    longest = min(most, LONGEST_DAYS / spacing)
     count = int(longest * log_uniform(rng, 0.3 if rng.random() < 0.6 else 0.03, 1)) + 24
     steps_per_row = int(np.ceil(spacing))
     days = np.arange(count * steps_per_row) * spacing / steps_per_row
@@ -57,6 +60,8 @@ def driven_station(seed: int) -> Record:
     readings.iloc[rows, 0] = _processed(rng, measured)
     if rng.random() < 0.8:
         readings["rain_mm"] = _gauged(rng, rain).reshape(count, -1).sum(axis=1) * days[1]
+        if spacing < 1 and rng.random() < 0.45:
+            readings["rain_mm"] = _once_a_day(readings["rain_mm"])
     if level is not None:
         readings["level_m"] = level.reshape(count, -1).mean(axis=1)
     taken = time[rows]
@@ -76,7 +81,7 @@ def _load(
     """What drives the slope, as a standard score, and the water level that is measured, if any."""
     pressure, level = water.pore_pressure(rng, days, rain), None
     kind = rng.random()
-    load = pressure * (rng.random() < 0.8)
+    load = pressure * (rng.random() < 0.7)
     if kind < 0.25:
         level = water.reservoir_level(rng, days)
         load = rng.uniform(0.1, 1.5) * load + water.reservoir_load(rng, days, level)
@@ -109,7 +114,7 @@ def _storms(rng: np.random.Generator, days: np.ndarray, rain: np.ndarray) -> np.
     """A factor on the speed: each storm hurries a slide that is under way, and none at rest."""
     soaked = linear_reservoir(rain, log_uniform(rng, 0.1, 2) / days[1])
     wetness = linear_reservoir(soaked, log_uniform(rng, 0.7, 12) / days[1]) / (rain.mean() + 1e-9)
-    return (wetness + log_uniform(rng, 0.3, 3)) ** (rng.uniform(0, 1.2) * (rng.random() < 0.5))
+    return (wetness + log_uniform(rng, 0.3, 3)) ** (rng.uniform(0, 1.2) * (rng.random() < 0.4))
 
 
 def _gauged(rng: np.random.Generator, rain: np.ndarray) -> np.ndarray:
@@ -122,6 +127,12 @@ def _gauged(rng: np.random.Generator, rain: np.ndarray) -> np.ndarray:
     return gauged
 
 
+def _once_a_day(rain_mm: pd.Series) -> pd.Series:
+    """Each day's total, as a weather service reports it when the day has ended."""
+    totals = rain_mm.resample("D", label="right").sum(min_count=1)
+    return totals.reindex(rain_mm.index, fill_value=0.0)
+
+
 def _habits(rng: np.random.Generator, days: np.ndarray, spacing: float) -> np.ndarray:
     """A factor on the speed for all that follows no water: wander, ageing, surges and failure."""
     count, age = len(days), days / days[-1]
@@ -131,6 +142,10 @@ def _habits(rng: np.random.Generator, days: np.ndarray, spacing: float) -> np.nd
             memory = spacing**0.6 * log_uniform(rng, *span) / days[1]
             smoothed = linear_reservoir(wander(rng, count, memory), memory * rng.random() ** 2)
             exponent += rng.uniform(0, largest) * smoothed
+    if rng.random() < 0.35:  # a deep slide, whose speed changes smoothly over weeks or months
+        memory = spacing**0.5 * log_uniform(rng, 6, 60) / days[1]
+        smooth = linear_reservoir(linear_reservoir(wander(rng, count, memory), memory), memory)
+        exponent += rng.uniform(0.3, 1.3) * water.standard(smooth)
     for _ in range(rng.poisson(0.4)):  # a lasting change, as after works or a new crack
         since = (days - rng.uniform(0, days[-1])) / (spacing * log_uniform(rng, 0.5, 40))
         exponent += rng.normal(0.2, 1.1) * since.clip(0, 1)
@@ -139,7 +154,7 @@ def _habits(rng: np.random.Generator, days: np.ndarray, spacing: float) -> np.nd
         since = (days - rng.uniform(0, days[-1])) / spacing**0.7
         rise, fall = log_uniform(rng, 0.3, 50), log_uniform(rng, 1, 60)
         factor *= 1 + log_uniform(rng, 2, 80) * np.exp(np.minimum(since / rise, -since / fall))
-    if rng.random() < 0.05:
+    if rng.random() < 0.07:
         duration = min(spacing * log_uniform(rng, 20, 1000), 1000)
         days_left = days[-1] - days + duration * log_uniform(rng, 0.02, 0.3)
         factor *= voight_speed(days_left, duration, rng.uniform(1.6, 2.5))
