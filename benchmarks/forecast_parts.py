@@ -59,13 +59,14 @@ def network_and_trends() -> pd.DataFrame:
         return pd.concat(found)["rmse_mm"]
 
     both, rows = errors(), {}
+    names = {"daily": "Real", "simulated daily": "Simulated"}
     for part, share in (("the trends", 0.0), ("the network", 1.0)):
         with patch.object(contest, "_trends_share", return_value=np.array([share])):
-            rows[part] = (errors() / both).groupby(level=[0, 1], sort=False).agg(gmean)
-    table = pd.DataFrame(rows).T.rename_axis("Without")
-    names = {"daily": "Real", "simulated daily": "Simulated"}
-    table.columns = [f"{names[group]}, drivers {drivers}" for group, drivers in table.columns]
-    return table
+            ratios = errors() / both
+        means = ratios.groupby(level=[0, 1], sort=False).agg(gmean)
+        rows[part] = {f"{names[group]}, drivers {x}": mean for (group, x), mean in means.items()}
+        rows[part]["Worst real record"] = ratios["daily"].max()
+    return pd.DataFrame(rows).T.rename_axis("Without")
 
 
 def with_neighbours(case: Case, others: list[Record]) -> float:

@@ -13,6 +13,9 @@ from slopecast.motion.track import FEWEST_READINGS
 DOUBT = 0.25
 """The network allows for a surge on any slope, so it drifts a little on one at rest. Dropping what
 is so small beside the interval lowered the error on real records and on another simulator."""
+LEAN_BELOW, LEAN_ABOVE = 0.9, 1.2
+"""Moving further than forecast is the costly surprise. So the interval leans down the slide: it
+still covers nine readings in ten, but only a third of its misses lie above it."""
 FORECASTS_AT_ONCE = 10_000
 """Origins times leads. It bounds the memory, and keeps the arrays within the processor's cache."""
 
@@ -26,7 +29,7 @@ def network_forecast(task: Task) -> np.ndarray:
         position = task.record.displacement.to_numpy() - swing
         moved, below, above = _answers(task, position)
         middle = position[task.origins, None] + moved + swing_ahead
-        answered = np.stack([middle, middle - below, middle + above])
+        answered = np.stack([middle, middle - LEAN_BELOW * below, middle + LEAN_ABOVE * above])
         found[:, readings_so_far > 1] = answered[:, readings_so_far > 1]
     found[1:, readings_so_far < FEWEST_READINGS] = np.nan
     return found
