@@ -106,8 +106,8 @@ def main() -> None:
                 "Slopes": len(ratio),
                 "Scenarios shown": len(shown),
                 "Right sign": (shown > 0).sum(),
-                "Forecast / true effect, median": f"{middle:.2f}",
-                "10% to 90%": f"{low:.2f} to {high:.2f}",
+                "Forecast / true effect, median": f"{middle:.2f}" if len(shown) else "",
+                "10% to 90%": f"{low:.2f} to {high:.2f}" if len(shown) else "",
             }
         )
 

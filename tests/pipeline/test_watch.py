@@ -320,6 +320,7 @@ def test_a_plan_and_a_report_see_a_station_drop(status):
     assert row["up_mm"] == pytest.approx(-500, abs=2)
     assert sum(row[name] for name in row if name.startswith("days")) == pytest.approx(9.5, abs=0.6)
     assert row["availability_percent"] == pytest.approx(100)
+    assert pd.to_datetime(pd.read_csv("period/hill-events.csv")["to"]).max() == TODAY
 
 
 def test_a_report_gives_the_periods_known_figures_and_tries_a_draft_plan(status):

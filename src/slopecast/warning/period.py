@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from slopecast.errors import SlopecastError
 from slopecast.records.record import COMPONENTS, Record
 from slopecast.series.calendar import DAY
 from slopecast.series.spells import spells
@@ -34,7 +35,9 @@ class PeriodSummary:
 
 def period_summary(slope: Slope, first: pd.Timestamp, last: pd.Timestamp) -> PeriodSummary:
     """From a slope as judged at `last`. Each level is the one given from the readings up to it."""
-    rows, events = [], []
+    last, rows, events = _no_later_than_now(slope, last), [], []
+    if last <= first:
+        raise SlopecastError(f"the period from {first:%Y-%m-%d} has not yet begun")
     for station in (*slope.stations, *slope.retired):
         row: dict[str, object] = {"station": station.label}
         if station.status:
@@ -46,6 +49,12 @@ def period_summary(slope: Slope, first: pd.Timestamp, last: pd.Timestamp) -> Per
     return PeriodSummary(first, last, pd.DataFrame(rows), table.reset_index(drop=True))
 
 
+def _no_later_than_now(slope: Slope, last: pd.Timestamp) -> pd.Timestamp:
+    """Days that have yet to come count for nothing."""
+    records = [x.status.record for x in slope.members if x.status and not x.status.record.elapsed]
+    return min(last, max((max(x.clock.now(), x.last_time) for x in records), default=last))
+
+
 def _facts(
     status: Status, history: pd.DataFrame, first: pd.Timestamp, last: pd.Timestamp
 ) -> dict[str, float]:
@@ -54,8 +63,6 @@ def _facts(
     within = readings.loc[first:last]
     # Movement counts from the last reading before the period, so successive periods add up.
     ends = pd.concat([readings[readings.index < first].tail(1), within])
-    if not record.elapsed:  # days that have yet to come count for nothing
-        last = min(last, max(record.clock.now(), record.last_time))
     watched_until = min(last, record.retired_at or last)
     days = max(0.0, (watched_until - first) / DAY)
     row_days = _row_days(history.index, watched_until)
@@ -71,7 +78,7 @@ def _facts(
         "readings": len(within),
         "availability_percent": 100 * read / days if days else np.nan,
     }
-    if "rain_mm" in record.readings and last > first:
+    if "rain_mm" in record.readings:
         rain = status.whole_record.readings["rain_mm"].loc[first:last]
         facts["rain_mm"] = rain.sum(min_count=1)
         measured_days = rain.count() * record.interval_days

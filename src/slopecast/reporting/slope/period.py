@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from slopecast.records.record import COMPONENTS
 from slopecast.reporting.slope import charts
 from slopecast.reporting.slope.page import as_text, drawn_stations, render
 from slopecast.reporting.tables import size
@@ -17,7 +18,9 @@ def period_page(slope: Slope, summary: PeriodSummary) -> str:
         gauged = max((x.whole_record for _, x in stations), key=lambda x: x.readings.shape[1])
         found = [charts.displacement_chart(stations, *span), charts.velocity_chart(stations, *span)]
         found += charts.driver_charts(gauged, *span, None)
-    at_levels = summary.stations.filter(regex="^(station|days_)")
+    days = list(summary.stations.filter(like="days_"))
+    components = list(summary.stations.filter(COMPONENTS))
+    at_levels = summary.stations[["station", *days]]
     at_levels.columns = at_levels.columns.str.replace(r"days_(at_)?", "", regex=True)
     events = summary.events.assign(
         **{name: _times(summary.events[name]) for name in ("from", "to")}
@@ -27,7 +30,8 @@ def period_page(slope: Slope, summary: PeriodSummary) -> str:
         title=slope.label,
         headline=f"Monitoring report, {summary.first:%Y-%m-%d} to {summary.last:%Y-%m-%d}",
         facts=_facts(summary, has_plan=any(station.plan for station in slope.members)),
-        stations=as_text(summary.stations.filter(regex="^(?!days_)")),
+        stations=as_text(summary.stations.drop(columns=[*days, *components])),
+        components=as_text(summary.stations[["station", *components]]) if components else None,
         at_levels=as_text(at_levels),
         events=as_text(events),
         charts=found,
