@@ -48,7 +48,8 @@ class Findings:
 
 def moved(velocity: Velocity, at: int, direction: str = "") -> str:
     """The movement at one reading, as a sentence that can be checked against the readings."""
-    mm, days = velocity.moved_mm[at], velocity.days[at]
+    # Python rounds its own floats several times faster than NumPy's, and each reading has a reason.
+    mm, days = velocity.moved_mm.item(at), velocity.days.item(at)
     distance = f"{number(abs(mm))} mm {direction}" if direction else f"{number(mm)} mm"
     mm_per_day = (abs(mm) if direction else mm) / days
     return f"Moved {distance} in {duration(days)} ({speed(mm_per_day)})."
