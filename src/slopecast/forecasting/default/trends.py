@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy.signal import lfilter
+from scipy.linalg.lapack import dtbtrs
 
 from slopecast.motion.track import FINEST_NOISE_MM, before
 
@@ -40,14 +40,24 @@ class Smoothing:
         """p and v after each of evenly spaced readings, from rest at zero."""
         alpha, phi = self.position_gain, self.damping
         gain = alpha * self.speed_gain
-        feedback = [1, alpha + phi * gain - 1 - phi, phi * (1 - alpha)]
-        surprise = lfilter([1, -1 - phi, phi], feedback, position_mm)
-        speed = lfilter([gain, -gain], feedback, position_mm)
-        return position_mm - (1 - alpha) * surprise, speed
+        # Both states follow from one recursion on the steps between readings.
+        feedback = [alpha + phi * gain - 1 - phi, phi * (1 - alpha)]
+        smoothed = _recursion(np.diff(position_mm, prepend=0), feedback)
+        surprise = smoothed - phi * np.r_[0, smoothed[:-1]]
+        return position_mm - (1 - alpha) * surprise, gain * smoothed
 
     def travel(self, intervals: int) -> np.ndarray:
         """The movement at unit speed after 0, 1, ... `intervals`."""
         return np.r_[0, np.cumsum(self.damping ** np.arange(1, intervals + 1))]
+
+
+def _recursion(inputs: np.ndarray, feedback: list[float]) -> np.ndarray:
+    """yᵢ = inputsᵢ - feedback₁ yᵢ₋₁ - feedback₂ yᵢ₋₂ ..., down each column.
+
+    SciPy's `lfilter` does the same, but importing it would add 0.6 s to every command.
+    """
+    bands = np.tile([1, *feedback], (len(inputs), 1)).T
+    return dtbtrs(bands, inputs, uplo="L", diag="U")[0]
 
 
 def smoothings(usual_lead: int) -> list[Smoothing]:
@@ -80,7 +90,7 @@ class Trends:
             position, speed = smoothing.states(bridged)
             travel = smoothing.travel(waited.max())
             errors = mm - position[earlier] - speed[earlier] * travel[waited]
-            squares = lfilter([1 - fading], [1, -fading], errors**2)[:, chosen]
+            squares = (1 - fading) * _recursion(errors.T**2, [-fading])[chosen].T
             misfits.append(np.log(squares + FINEST_NOISE_MM**2).mean(axis=0))
             positions.append(position[origins])
             speeds.append(speed[origins])
