@@ -12,8 +12,8 @@ stages:
     do:
       cmd: slopecast stage record ${key}
       deps: [notebooks/01_record.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
-        src/slopecast/reading.py, src/slopecast/records, src/slopecast/datasets,
-        src/slopecast/reporting/record.py]
+        src/slopecast/datasets/creep.py, src/slopecast/datasets/stand_ins.py,
+        src/slopecast/reading.py, src/slopecast/records, src/slopecast/reporting/record.py]
       params: [export, "sites.${key}"]
       outs:
         - data/interim/${key}/record
@@ -27,7 +27,8 @@ stages:
     do:
       cmd: slopecast stage decomposition ${item}
       deps: [notebooks/02_decomposition.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", src/slopecast/forecasting/paper,
+        "data/interim/${item}/record", src/slopecast/forecasting/paper/decomposition.py,
+        src/slopecast/forecasting/paper/settings.py, src/slopecast/forecasting/paper/vmd.py,
         src/slopecast/reporting/decomposition.py, src/slopecast/reporting/diagrams.py]
       params: [export, decomposition]
       outs:
@@ -40,9 +41,9 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage trend ${item}
-      deps: [notebooks/03_trend.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        "data/interim/${item}/decomposition", src/slopecast/forecasting/paper,
-        src/slopecast/reporting/trend.py]
+      deps: [notebooks/03_trend.ipynb, data/fingerprints/core, "data/interim/${item}/decomposition",
+        "data/interim/${item}/record", src/slopecast/forecasting/paper/settings.py,
+        src/slopecast/forecasting/paper/smoothing.py, src/slopecast/reporting/trend.py]
       params: [export, trend, "sites.${item}.validation_from"]
       outs:
         - data/interim/${item}/trend
@@ -56,7 +57,9 @@ stages:
     do:
       cmd: slopecast stage periodic ${item}
       deps: [notebooks/04_periodic.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        "data/interim/${item}/trend", src/slopecast/forecasting, src/slopecast/motion,
+        "data/interim/${item}/trend", src/slopecast/evaluation/scores.py, src/slopecast/forecasting,
+        src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
+        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
         src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
         src/slopecast/reporting/trend.py]
       params: [export, periodic, training, "sites.${item}.validation_from",
@@ -72,8 +75,11 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage rivals ${item}
-      deps: [notebooks/05_rivals.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        "data/interim/${item}/decomposition", src/slopecast/forecasting, src/slopecast/motion,
+      deps: [notebooks/05_rivals.ipynb, data/fingerprints/core,
+        "data/interim/${item}/decomposition", "data/interim/${item}/record",
+        src/slopecast/evaluation/scores.py, src/slopecast/forecasting,
+        src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
+        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
         src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
         src/slopecast/reporting/trend.py]
       params: [export, rivals, training, trend, "sites.${item}.validation_from",
@@ -89,12 +95,15 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage comparison ${item}
-      deps: [notebooks/06_comparison.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        "data/interim/${item}/periodic", "data/interim/${item}/rivals", src/slopecast/forecasting,
+      deps: [notebooks/06_comparison.ipynb, data/fingerprints/core,
+        data/fingerprints/models/comparison, "data/interim/${item}/periodic",
+        "data/interim/${item}/record", "data/interim/${item}/rivals",
+        src/slopecast/evaluation/scores.py, src/slopecast/forecasting,
+        src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
+        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
+        src/slopecast/pipeline/look_ahead.py, src/slopecast/pipeline/own_models.py,
         src/slopecast/reporting/comparison.py, src/slopecast/reporting/periodic.py,
-        src/slopecast/reporting/protocols.py, src/slopecast/reporting/trend.py,
-        data/fingerprints/models/comparison, src/slopecast/pipeline/own_models.py,
-        src/slopecast/pipeline/look_ahead.py, src/slopecast/motion]
+        src/slopecast/reporting/protocols.py, src/slopecast/reporting/trend.py]
       params: [export, comparison]
       outs:
         - data/interim/${item}/comparison
@@ -111,7 +120,9 @@ stages:
     do:
       cmd: slopecast stage forecast_sensitivity ${item}
       deps: [notebooks/13_forecast_sensitivity.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", src/slopecast/forecasting, src/slopecast/motion,
+        "data/interim/${item}/record", src/slopecast/evaluation/scores.py,
+        src/slopecast/forecasting, src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
+        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
         src/slopecast/reporting/forecast_sensitivity.py]
       params: [export, forecast_sensitivity, decomposition, trend, training, periodic,
         "sites.${item}.validation_from", "sites.${item}.test_from"]
@@ -127,7 +138,8 @@ stages:
     do:
       cmd: slopecast stage triggers ${key}
       deps: [notebooks/07_triggers.ipynb, data/fingerprints/core, "data/interim/${key}/record",
-        src/slopecast/forecasting/paper, src/slopecast/reporting/triggers.py]
+        src/slopecast/forecasting/paper/settings.py, src/slopecast/forecasting/paper/triggers.py,
+        src/slopecast/reporting/triggers.py]
       params: [export, triggers]
       outs:
         - data/interim/${key}/triggers
@@ -140,8 +152,9 @@ stages:
     do:
       cmd: slopecast stage clustering ${item}
       deps: [notebooks/08_clustering.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        src/slopecast/warning/paper, src/slopecast/reporting/clustering.py,
-        src/slopecast/reporting/diagrams.py]
+        src/slopecast/reporting/clustering.py, src/slopecast/reporting/diagrams.py,
+        src/slopecast/warning/paper/settings.py, src/slopecast/warning/paper/states.py,
+        src/slopecast/warning/paper/windows.py]
       params: [export, clustering, "sites.${item}.train_until", "sites.${item}.window"]
       outs:
         - data/interim/${item}/clustering
@@ -158,9 +171,9 @@ stages:
     do:
       cmd: slopecast stage classification ${item}
       deps: [notebooks/09_classification.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", "data/interim/${item}/clustering",
-        src/slopecast/warning/paper, src/slopecast/reporting/classification.py,
-        src/slopecast/reporting/diagrams.py]
+        "data/interim/${item}/clustering", "data/interim/${item}/record",
+        src/slopecast/reporting/classification.py, src/slopecast/reporting/diagrams.py,
+        src/slopecast/warning/paper]
       params: [export, classification]
       outs:
         - data/interim/${item}/classification
@@ -177,10 +190,10 @@ stages:
     do:
       cmd: slopecast stage threshold_comparison ${item}
       deps: [notebooks/10_threshold_comparison.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", "data/interim/${item}/classification", src/slopecast/warning,
-        src/slopecast/reporting/threshold_comparison, data/fingerprints/models/threshold_comparison,
-        src/slopecast/pipeline/own_methods.py, src/slopecast/pipeline/look_ahead.py,
-        src/slopecast/motion]
+        data/fingerprints/models/threshold_comparison, "data/interim/${item}/classification",
+        "data/interim/${item}/record", src/slopecast/evaluation, src/slopecast/motion,
+        src/slopecast/pipeline/look_ahead.py, src/slopecast/pipeline/own_methods.py,
+        src/slopecast/reporting/threshold_comparison, src/slopecast/warning]
       params: [export, threshold_comparison, "sites.${item}"]
       outs:
         - data/interim/${item}/threshold_comparison
@@ -197,12 +210,11 @@ stages:
     do:
       cmd: slopecast stage warning_sensitivity ${item}
       deps: [notebooks/14_warning_sensitivity.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", "data/interim/${item}/clustering",
-        "data/interim/${item}/classification", src/slopecast/warning/paper,
-        src/slopecast/warning/events.py, src/slopecast/warning/truth.py,
-        src/slopecast/datasets/stand_ins.py, src/slopecast/datasets/creep.py,
-        src/slopecast/reporting/warning_sensitivity.py,
-        src/slopecast/reporting/threshold_comparison/events.py]
+        "data/interim/${item}/classification", "data/interim/${item}/clustering",
+        "data/interim/${item}/record", src/slopecast/datasets/creep.py,
+        src/slopecast/datasets/stand_ins.py, src/slopecast/evaluation/events.py,
+        src/slopecast/evaluation/truth.py, src/slopecast/reporting/threshold_comparison/events.py,
+        src/slopecast/reporting/warning_sensitivity.py, src/slopecast/warning/paper]
       params: [export, warning_sensitivity, clustering, classification,
         threshold_comparison.event_mm_per_day, "sites.${item}"]
       outs:
@@ -216,12 +228,15 @@ stages:
     foreach: ${sites}
     do:
       cmd: slopecast stage outlook ${key}
-      deps: [notebooks/11_outlook.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
-        "data/interim/${key}/record", src/slopecast/forecasting, src/slopecast/warning,
-        src/slopecast/reading.py, src/slopecast/records, src/slopecast/datasets,
-        src/slopecast/reporting/outlook, data/fingerprints/models/outlook,
-        src/slopecast/pipeline/own_models.py, src/slopecast/pipeline/own_methods.py,
-        src/slopecast/pipeline/look_ahead.py, src/slopecast/motion, src/slopecast/reporting/slope]
+      deps: [notebooks/11_outlook.ipynb, data/fingerprints/core, data/fingerprints/models/outlook,
+        "data/fingerprints/sites/${key}", "data/interim/${key}/record",
+        src/slopecast/datasets/creep.py, src/slopecast/datasets/stand_ins.py,
+        src/slopecast/evaluation/scores.py, src/slopecast/evaluation/truth.py,
+        src/slopecast/forecasting, src/slopecast/motion, src/slopecast/pipeline/look_ahead.py,
+        src/slopecast/pipeline/own_methods.py, src/slopecast/pipeline/own_models.py,
+        src/slopecast/reading.py, src/slopecast/records, src/slopecast/reporting/outlook,
+        src/slopecast/reporting/slope, src/slopecast/warning, src/slopecast/watch/action_plan.py,
+        src/slopecast/watch/slope.py]
       params: [export, outlook, triggers, "sites.${key}"]
       outs:
         - data/interim/${key}/outlook
@@ -237,9 +252,12 @@ stages:
     do:
       cmd: slopecast stage slope ${key}
       deps: [notebooks/15_slope.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
-        src/slopecast/pipeline/watch.py, src/slopecast/reading.py, src/slopecast/records,
-        src/slopecast/datasets, src/slopecast/forecasting, src/slopecast/warning,
-        src/slopecast/motion, src/slopecast/reporting/slope, src/slopecast/reporting/outlook]
+        src/slopecast/datasets/creep.py, src/slopecast/datasets/stand_ins.py,
+        src/slopecast/evaluation/scores.py, src/slopecast/evaluation/truth.py,
+        src/slopecast/forecasting, src/slopecast/motion, src/slopecast/pipeline/watch.py,
+        src/slopecast/reading.py, src/slopecast/records, src/slopecast/reporting/outlook/status.py,
+        src/slopecast/reporting/slope, src/slopecast/warning, src/slopecast/watch/action_plan.py,
+        src/slopecast/watch/slope.py]
       params: [export, outlook.as_of, triggers, "slopes.${key}"]
       outs:
         - data/interim/${key}/slope
@@ -252,8 +270,8 @@ stages:
 
   estimator:
     cmd: slopecast stage estimator
-    deps: [notebooks/16_estimator.ipynb, data/fingerprints/core, src/slopecast/motion,
-      src/slopecast/datasets/simulator, src/slopecast/reporting/estimator.py]
+    deps: [notebooks/16_estimator.ipynb, data/fingerprints/core, src/slopecast/datasets/simulator,
+      src/slopecast/motion, src/slopecast/reporting/estimator.py]
     params: [export]
     outs:
       - data/interim/summary/estimator
@@ -265,8 +283,11 @@ stages:
   summary:
     cmd: slopecast stage summary
     deps: [notebooks/12_summary.ipynb, data/fingerprints/core, data/interim,
-      src/slopecast/forecasting, src/slopecast/warning, src/slopecast/reporting,
-      src/slopecast/motion, src/slopecast/pipeline/overview.py]
+      src/slopecast/evaluation/scores.py, src/slopecast/evaluation/truth.py,
+      src/slopecast/forecasting, src/slopecast/motion, src/slopecast/pipeline/overview.py,
+      src/slopecast/reporting/outlook/status.py, src/slopecast/reporting/protocols.py,
+      src/slopecast/reporting/summary.py, src/slopecast/reporting/threshold_comparison/events.py,
+      src/slopecast/warning, src/slopecast/watch/action_plan.py, src/slopecast/watch/slope.py]
     params:
       - params.yaml:
     outs:

@@ -7,7 +7,7 @@ import pandas as pd
 import slopes
 from public import load
 
-from slopecast.forecasting.backtest import backtest
+from slopecast.api import backtest
 from slopecast.forecasting.task import Model
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY, MONTH

@@ -9,9 +9,9 @@ from page import publish
 from public import load
 from scipy.stats import gmean
 
-from slopecast.forecasting.backtest import backtest
+from slopecast.api import backtest
+from slopecast.evaluation.scores import score
 from slopecast.forecasting.default import contest, patterns
-from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
 
 WITHOUT = {

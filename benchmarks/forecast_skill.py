@@ -10,9 +10,9 @@ from page import percent, publish
 from scipy.stats import gmean
 
 from slopecast.errors import TooShort
+from slopecast.evaluation.scores import score, shared_targets
 from slopecast.forecasting.backtest import forecast_each
-from slopecast.forecasting.models import BASELINES
-from slopecast.forecasting.scores import score, shared_targets
+from slopecast.forecasting.models import BASELINES, find_model
 
 DRIVERS = ("unknown", "observed")
 TRIAL_STEP = {"monthly": 1, "daily": 7}
@@ -117,7 +117,7 @@ def times() -> None:
     """CPU seconds of one backtest from every origin, once the model is loaded."""
 
     def seconds(case: Case, model: str) -> float:
-        forecast_each(case.record, 1, model, [None])
+        forecast_each(case.record, 1, find_model(model), [None])
         began = time.process_time()
         case.run(model, "unknown")
         return time.process_time() - began

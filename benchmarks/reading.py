@@ -12,8 +12,8 @@ from page import publish
 
 from slopecast import read_record, read_records
 from slopecast.commands.add import add
-from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
+from slopecast.study.init import init
 
 Row = tuple[str, float, float | None]
 

@@ -9,8 +9,8 @@ from page import percent
 from public import SITES, load
 
 from slopecast import Record, read_record, warn
+from slopecast.evaluation.events import EventScorer
 from slopecast.series.spells import spells
-from slopecast.warning.events import EventScorer
 from slopecast.warning.failure import acceleration
 from slopecast.warning.status import present_status
 

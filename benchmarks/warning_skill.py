@@ -9,12 +9,12 @@ from faults import KINDS, with_fault
 from page import percent, publish
 
 from slopecast.datasets.stand_ins import gnss_slope
+from slopecast.evaluation.best_threshold import as_quick, threshold_trials
+from slopecast.evaluation.events import EventScorer, Tally
+from slopecast.evaluation.truth import EVENT_MM_PER_DAY
 from slopecast.records.record import Record
 from slopecast.warning.default.chance import calibration, chance_cases, chance_scores
-from slopecast.warning.events import EventScorer, Tally
 from slopecast.warning.methods import RULES
-from slopecast.warning.rival import as_quick, threshold_trials
-from slopecast.warning.truth import EVENT_MM_PER_DAY
 from slopecast.warning.warn import warn
 
 HELD_OUT_SEED = 2000

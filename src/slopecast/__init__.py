@@ -4,9 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from slopecast.api import forecast
+    from slopecast.api import backtest, forecast
     from slopecast.errors import SlopecastError
-    from slopecast.forecasting.backtest import backtest
     from slopecast.forecasting.task import Task
     from slopecast.reading import read_record, read_records
     from slopecast.records.record import Record
@@ -27,7 +26,7 @@ _HOMES = {
     "Record": "records.record",
     "SlopecastError": "errors",
     "Task": "forecasting.task",
-    "backtest": "forecasting.backtest",
+    "backtest": "api",
     "forecast": "api",
     "read_record": "reading",
     "read_records": "reading",

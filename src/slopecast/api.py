@@ -1,4 +1,4 @@
-"""`forecast` as users call it: the one method that takes a file as well as a record."""
+"""`forecast` and `backtest` as users call them: with a model's name, and a scenario's file."""
 
 import warnings
 from os import PathLike
@@ -7,9 +7,11 @@ from typing import cast
 import pandas as pd
 
 from slopecast.forecasting import caveats
-from slopecast.forecasting.backtest import forecast_each
+from slopecast.forecasting.backtest import forecast_each, past_task, run_task
+from slopecast.forecasting.models import find_model
 from slopecast.forecasting.task import Model, from_last_reading
 from slopecast.reading import read_scenario
+from slopecast.records.clock import Moment
 from slopecast.records.record import Record, check_record
 
 
@@ -48,7 +50,7 @@ def forecast(
     if scenario is not None and not _on_the_grid(record, scenario):
         scenario = read_scenario(record, max(task.horizon, caveats.longest_steps(record)), scenario)
     plan = cast(pd.DataFrame | None, scenario)
-    (rows,) = forecast_each(record, horizon, model, [plan])
+    (rows,) = forecast_each(record, horizon, find_model(model), [plan])
     if rows["lower_mm"].isna().any():
         count = record.displacement.count()
         warnings.warn(
@@ -57,6 +59,41 @@ def forecast(
     for sentence in [] if plan is None else _caveats(record, horizon, model, plan):
         warnings.warn(f"scenario: {sentence}", stacklevel=2)
     return rows
+
+
+def backtest(
+    record: Record,
+    start: Moment,
+    horizon: int = 1,
+    step: int = 1,
+    model: str | Model = "default",
+    drivers: str = "unknown",
+) -> pd.DataFrame:
+    """What a model would have forecast from past origins, each time from the past alone.
+
+    Parameters
+    ----------
+    record
+        The station, from `read_record`.
+    start
+        The first origin. An origin is the last reading known, so a time without one is skipped.
+    horizon
+        How many intervals to look ahead from each origin.
+    step
+        The intervals between origins.
+    model
+        A model's name, or a function from a `Task` to an array of origins by leads.
+    drivers
+        `"unknown"`, or `"observed"` to hand the model the rain and level that really followed.
+
+    Returns
+    -------
+    One row for each origin and lead: `origin`, `time`, `lead`, `observed_mm`, `forecast_mm`, and
+    the 90% interval `lower_mm` to `upper_mm`. `observed_mm` is the raw reading, and is NaN in a
+    gap and past the end of the record.
+    """
+    check_record(record, "backtest")
+    return run_task(past_task(record, start, horizon, step, drivers), find_model(model))
 
 
 def _on_the_grid(record: Record, scenario: object) -> bool:

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.api import backtest
 from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
-from slopecast.forecasting.backtest import backtest
 from slopecast.reading import read_record
 from slopecast.records.record import Record
 

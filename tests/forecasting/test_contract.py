@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.api import forecast
-from slopecast.forecasting.backtest import backtest
+from slopecast.api import backtest, forecast
 from slopecast.forecasting.models import BASELINES, HYBRIDS, MODELS, PEERS
 
 NEEDS = {"auto-ets": "statsforecast", "chronos-2": "chronos", "timesfm-2.5": "timesfm"}

@@ -3,15 +3,14 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import PoissonRegressor
 
-from slopecast.api import forecast
+from slopecast.api import backtest, forecast
 from slopecast.datasets.stand_ins import reservoir_slope
+from slopecast.evaluation.scores import score
 from slopecast.forecasting import task as tasks
-from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.default.cycles import Season, daily_cycle
 from slopecast.forecasting.default.response import fit_log_link
 from slopecast.forecasting.default.water import driver
 from slopecast.forecasting.models import BASELINES
-from slopecast.forecasting.scores import score
 from slopecast.forecasting.task import from_last_reading
 from slopecast.reading import read_record
 

@@ -1,9 +1,9 @@
 import numpy as np
 from scipy.stats import norm
 
+from slopecast.api import backtest
 from slopecast.datasets.stand_ins import reservoir_slope
-from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.scores import score
+from slopecast.evaluation.scores import score
 
 
 def test_a_random_walk_gets_its_known_interval(make_record):

@@ -3,10 +3,9 @@ import sys
 import numpy as np
 import pytest
 
-from slopecast.api import forecast
+from slopecast.api import backtest, forecast
 from slopecast.errors import SlopecastError
 from slopecast.forecasting import peers
-from slopecast.forecasting.backtest import backtest
 
 
 @pytest.mark.parametrize(

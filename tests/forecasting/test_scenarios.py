@@ -2,9 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.api import forecast
+from slopecast.api import backtest, forecast
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.forecasting.backtest import backtest
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.caveats import beyond_the_record
 from slopecast.forecasting.outlook import default_horizon, outlook

@@ -7,9 +7,9 @@ import statsmodels.api as sm
 from scipy import stats
 from sklearn import metrics
 
+from slopecast.api import backtest
 from slopecast.errors import TooShort
-from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.scores import (
+from slopecast.evaluation.scores import (
     accuracy,
     against_rivals,
     diebold_mariano,

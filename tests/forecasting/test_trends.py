@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from slopecast.forecasting.backtest import backtest
+from slopecast.api import backtest
 from slopecast.forecasting.default import contest
 from slopecast.forecasting.default.trends import Trends, smoothings
 from slopecast.forecasting.task import Task

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from slopecast.commands.cli import main
-from slopecast.commands.init import init
 from slopecast.pipeline.stage import Stage
 from slopecast.reporting.style import panels
+from slopecast.study.init import init
 
 
 @dataclass(frozen=True)

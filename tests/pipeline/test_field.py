@@ -2,8 +2,8 @@ import shutil
 from pathlib import Path
 
 from slopecast.commands import field
-from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
+from slopecast.study.init import init
 
 
 def test_the_field_study_has_the_same_stages_and_valid_public_sites(tmp_path, monkeypatch):

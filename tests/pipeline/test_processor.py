@@ -7,8 +7,8 @@ import sys
 import nbformat
 import pytest
 
-from slopecast.commands.init import init
 from slopecast.pipeline.processor import AVX2, ONE_THREAD, instruction_sets, same_rounding
+from slopecast.study.init import init
 
 SAPPHIRE_RAPIDS = ["X86_V2", "X86_V3", "X86_V4", "AVX512_ICL", "AVX512_SPR"]
 SKYLAKE_IN_NUMPY_2_2 = ["SSE", "SSE2", "SSE42", "AVX", "FMA3", "AVX2", "AVX512F", "AVX512_SKX"]

@@ -17,8 +17,8 @@ import pytest
 from ruamel.yaml import YAML
 
 import slopecast
-from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
+from slopecast.study.init import init
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("repro")]
 

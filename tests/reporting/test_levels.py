@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 
+from slopecast.evaluation.best_threshold import threshold_scores
+from slopecast.evaluation.events import event_scores
 from slopecast.records.record import Record
 from slopecast.reporting.colours import LEVEL_COLOURS
 from slopecast.reporting.outlook.status import sentences
@@ -12,9 +14,7 @@ from slopecast.reporting.threshold_comparison.failure import failure_figure, fai
 from slopecast.reporting.threshold_comparison.levels import calibration_figure, trade_off_figure
 from slopecast.reporting.timeline import timeline_figure
 from slopecast.warning.default.chance import chance_cases
-from slopecast.warning.events import event_scores
 from slopecast.warning.failure import failure_history
-from slopecast.warning.rival import threshold_scores
 from slopecast.warning.status import present_status
 
 RUSH = 200 * np.log(400 / (1000 - np.arange(980).clip(600)))

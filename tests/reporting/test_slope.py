@@ -7,9 +7,9 @@ from slopecast.reporting.slope.charts import driver_charts
 from slopecast.reporting.slope.page import as_text
 from slopecast.reporting.slope.period import period_page
 from slopecast.reporting.slope.words import size_beside
-from slopecast.warning.period import period_summary
-from slopecast.warning.slope import Slope, station_of
 from slopecast.warning.status import present_status
+from slopecast.watch.period import period_summary
+from slopecast.watch.slope import Slope, station_of
 
 TIME = pd.date_range("2020-01-01", periods=20, name="time")
 NOISE = np.random.default_rng(0).normal(0, 0.3, len(TIME))

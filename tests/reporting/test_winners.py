@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.evaluation.repeats import by_repeat
 from slopecast.reporting.classification import standing
 from slopecast.reporting.forecast_sensitivity import finding
 from slopecast.reporting.protocols import in_words, ranking, verdict
 from slopecast.reporting.tables import as_markdown
 from slopecast.reporting.trend import errors_table, smoothing_sentence
-from slopecast.series.repeats import by_repeat
 
 PLAIN = {"persistence": 9, "drift": 6, "seasonal": 7}
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from slopecast.datasets.stand_ins import gnss_slope
+from slopecast.evaluation.truth import hindsight_velocity
 from slopecast.warning.methods import METHODS, NETWORKS
-from slopecast.warning.truth import hindsight_velocity
 from slopecast.warning.warn import warn
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from slopecast.datasets.stand_ins import gnss_slope
-from slopecast.warning.events import EventScorer, Tally, event_scores
-from slopecast.warning.rival import as_quick, threshold_scores
-from slopecast.warning.truth import hindsight_velocity
+from slopecast.evaluation.best_threshold import as_quick, threshold_scores
+from slopecast.evaluation.events import EventScorer, Tally, event_scores
+from slopecast.evaluation.truth import hindsight_velocity
 
 N = np.nan
 SPEED = [0, 0, 2, 5, 5, 2, 0, 0, 0, 0, 0, 2, 0, 0, 9, 0, 0, 9, 9, 0]

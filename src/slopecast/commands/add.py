@@ -10,13 +10,7 @@ from slopecast.commands.flags import add_flags, given_keys
 from slopecast.commands.printing import say
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.files import write_whole
-from slopecast.pipeline import raw_files
-from slopecast.pipeline.file_keys import UNIT_KEYS, Keys, plain, with_paths, without
-from slopecast.pipeline.grouping import Grouping, grouping
-from slopecast.pipeline.matching import Plan, Request, plan
-from slopecast.pipeline.params_file import with_sites
 from slopecast.pipeline.settings import NEEDED_KEYS
-from slopecast.pipeline.splits import suited
 from slopecast.pipeline.study import Study
 from slopecast.reading import infer
 from slopecast.records.io.sources import Sources
@@ -26,6 +20,12 @@ from slopecast.records.overview import sustained_movement
 from slopecast.records.record import Record
 from slopecast.records.site import DRIVERS, KEYS_OF_A_FILE, Site, each, setting
 from slopecast.reporting.account import account
+from slopecast.study import raw_files
+from slopecast.study.file_keys import UNIT_KEYS, Keys, plain, with_paths, without
+from slopecast.study.grouping import Grouping, grouping
+from slopecast.study.matching import Plan, Request, plan
+from slopecast.study.params_file import with_sites
+from slopecast.study.splits import suited
 
 SETTLED_MM = 50.0
 """A slope that has moved less may only be drifting, so its direction is not written down."""

@@ -9,13 +9,13 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from slopecast.commands.init import init
 from slopecast.datasets.public import DATA_VARIABLE, SOURCES, fetch
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
 from slopecast.pipeline.settings import NEEDED_KEYS
 from slopecast.pipeline.study import Study
 from slopecast.pipeline.template import FORMAT_FILE, LISTING_FILES, stock_files
+from slopecast.study.init import init
 
 FOLDER = ".field"
 FILE_KEYS = ("file", "rain_file")

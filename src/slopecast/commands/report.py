@@ -11,7 +11,7 @@ from slopecast.pipeline.watch import When, groups, watch
 from slopecast.records.clock import Clock
 from slopecast.reporting.slope.period import period_page
 from slopecast.reporting.tables import as_csv
-from slopecast.warning.period import period_summary
+from slopecast.watch.period import period_summary
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

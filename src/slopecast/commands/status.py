@@ -13,14 +13,14 @@ from slopecast.commands.printing import say
 from slopecast.errors import SlopecastError, cause_of
 from slopecast.files import write_whole
 from slopecast.forecasting.paper.settings import Triggers
-from slopecast.pipeline.change_log import HOOK_SECONDS, ChangeLog
 from slopecast.pipeline.study import Study
 from slopecast.pipeline.watch import When, exit_code, groups, watch
 from slopecast.records.clock import Clock
 from slopecast.reporting.slope.document import slope_document
 from slopecast.reporting.slope.page import slope_page
 from slopecast.reporting.slope.terminal import status_table
-from slopecast.warning.slope import UNKNOWN, Slope, worst_exit_code
+from slopecast.watch.change_log import HOOK_SECONDS, ChangeLog
+from slopecast.watch.slope import UNKNOWN, Slope, worst_exit_code
 
 FOLDER, REPLAY_FOLDER = "status", "replay"
 WAIT_SECONDS = 2 * HOOK_SECONDS

@@ -3,7 +3,7 @@
 import argparse
 
 from slopecast.pipeline.study import find_root
-from slopecast.pipeline.upgrade.study import upgrade
+from slopecast.study.upgrade.study import upgrade
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,47 +8,18 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.forecasting.intervals import bounds, not_far_uphill
-from slopecast.forecasting.models import find_model
 from slopecast.forecasting.task import Model, Task, check_count, from_last_reading, with_readings
 from slopecast.records.clock import Moment
-from slopecast.records.record import Record, check_record
+from slopecast.records.record import Record
 
 COSTLY_TRIALS = 24
 MOST_ROWS = 5_000_000
 
 
-def backtest(
-    record: Record,
-    start: Moment,
-    horizon: int = 1,
-    step: int = 1,
-    model: str | Model = "default",
-    drivers: str = "unknown",
-) -> pd.DataFrame:
-    """What a model would have forecast from past origins, each time from the past alone.
-
-    Parameters
-    ----------
-    record
-        The station, from `read_record`.
-    start
-        The first origin. An origin is the last reading known, so a time without one is skipped.
-    horizon
-        How many intervals to look ahead from each origin.
-    step
-        The intervals between origins.
-    model
-        A model's name, or a function from a `Task` to an array of origins by leads.
-    drivers
-        `"unknown"`, or `"observed"` to hand the model the rain and level that really followed.
-
-    Returns
-    -------
-    One row for each origin and lead: `origin`, `time`, `lead`, `observed_mm`, `forecast_mm`, and
-    the 90% interval `lower_mm` to `upper_mm`. `observed_mm` is the raw reading, and is NaN in a
-    gap and past the end of the record.
-    """
-    check_record(record, "backtest")
+def past_task(
+    record: Record, start: Moment, horizon: int = 1, step: int = 1, drivers: str = "unknown"
+) -> Task:
+    """The task of a backtest: to forecast from every `step`-th reading from `start` on."""
     check_count("step", step)
     if drivers not in ("unknown", "observed"):
         raise SlopecastError(f"drivers must be 'unknown' or 'observed', not {drivers!r}")
@@ -56,21 +27,21 @@ def backtest(
     origins = with_readings(record, np.arange(first, len(record.time), step))
     if not len(origins):
         raise TooShort(f"{record.label} has no reading to forecast from at or after {start}")
-    return run_task(Task(record, origins, horizon, first, step, drivers == "observed"), model)
+    return Task(record, origins, horizon, first, step, drivers == "observed")
 
 
-def run_task(task: Task, model: str | Model) -> pd.DataFrame:
+def run_task(task: Task, model: Model) -> pd.DataFrame:
     """The frame of `backtest`, for any task."""
-    return next(_answers(task, find_model(model), [None]))
+    return next(_answers(task, model, [None]))
 
 
 def forecast_each(
-    record: Record, horizon: int, model: str | Model, scenarios: Sequence[pd.DataFrame | None]
+    record: Record, horizon: int, model: Model, scenarios: Sequence[pd.DataFrame | None]
 ) -> list[pd.DataFrame]:
     """`forecast` under several scenarios, which share the past errors that size the intervals."""
     task = from_last_reading(record, horizon)
     plans = [None if each is None else _under(task, each) for each in scenarios]
-    answers = _answers(task, find_model(model), plans)
+    answers = _answers(task, model, plans)
     return [answer.drop(columns=["origin", "observed_mm"]) for answer in answers]
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from slopecast.errors import TooShort
+from slopecast.evaluation.scores import shared_targets
 from slopecast.forecasting.backtest import run_task
 from slopecast.forecasting.models import find_model
-from slopecast.forecasting.scores import shared_targets
 from slopecast.forecasting.task import Model, Task, recent_origins, with_readings
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY, MONTH, YEAR
@@ -39,7 +39,8 @@ def helps(record: Record, column: str, model: str | Model) -> bool:
     They look six surveys or a month ahead, and are given half of the driver's fitted effect. A
     costly model is not tried, and has the benefit of the doubt.
     """
-    if getattr(find_model(model), "costly", False):
+    model = find_model(model)
+    if getattr(model, "costly", False):
         return True
     alone = replace(record, readings=record.readings[["displacement_mm", column]])
     start, step = recent_origins(record)

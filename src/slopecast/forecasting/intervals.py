@@ -5,9 +5,9 @@ import pandas as pd
 
 from slopecast.forecasting.baselines import persistence
 from slopecast.forecasting.task import REMEMBERED_TRIALS, Task
-from slopecast.motion.track import FINEST_NOISE_MM
+from slopecast.series.coverage import COVERAGE
+from slopecast.series.noise import FINEST_NOISE_MM
 
-COVERAGE = 0.9
 SHARE_OF_PACE, LEAST_SCALE = 0.55, 0.7
 """The scale is this share of the movement expected, plus at least this share of the noise."""
 RECENT_TRIALS, LARGEST_RECENT, CALM_FLOOR = 8, 2.5, 0.3

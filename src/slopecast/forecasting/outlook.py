@@ -8,8 +8,8 @@ import pandas as pd
 
 from slopecast.errors import TooShort
 from slopecast.forecasting import caveats
-from slopecast.forecasting.backtest import backtest, check_drivers, forecast_each
-from slopecast.forecasting.models import BASELINES
+from slopecast.forecasting.backtest import check_drivers, forecast_each, past_task, run_task
+from slopecast.forecasting.models import BASELINES, find_model
 from slopecast.forecasting.scenarios import seasons
 from slopecast.forecasting.task import Model, recent_origins
 from slopecast.motion.track import FEWEST_READINGS
@@ -87,9 +87,10 @@ def outlook_by(
         if useful := [column for column in given if column in helping]:
             kept[name] = scenario[useful]
     longest = max([horizon, *(caveats.steps_to_run(record, each) for each in kept.values())])
-    (expected,) = forecast_each(record, horizon, model, [None])
+    function = find_model(model)
+    (expected,) = forecast_each(record, horizon, function, [None])
     unplanned, *planned = (
-        forecast_each(record, longest, model, [None, *kept.values()]) if kept else [expected]
+        forecast_each(record, longest, function, [None, *kept.values()]) if kept else [expected]
     )
     return Outlook(
         expected,
@@ -119,4 +120,5 @@ def recent_backtests(
     """Each model's backtest over the later half of the readings."""
     start, step = recent_origins(record)
     named = {getattr(model, "__name__", str(model)): model for model in models}
-    return {name: backtest(record, start, horizon, step, x, drivers) for name, x in named.items()}
+    task = past_task(record, start, horizon, step, drivers)
+    return {name: run_task(task, find_model(model)) for name, model in named.items()}

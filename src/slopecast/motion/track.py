@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 
 from slopecast.series.calendar import DAY
-from slopecast.series.noise import resolution, scatter
+from slopecast.series.noise import FINEST_NOISE_MM, resolution, scatter
 
 FEWEST_READINGS = 5
 """The noise cannot be estimated from fewer."""
 NOISE_MEMORY = 200
 """In readings: enough for a steady estimate, and a noisy season is soon forgotten."""
-FINEST_NOISE_MM = 0.01
 COARSEST_RESOLUTION_MM = 3.0
 """No sensor counts in larger steps, so a larger smallest step is the ground's."""
 OUTLIER_SIGMAS = 4.5

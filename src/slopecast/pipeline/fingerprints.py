@@ -19,6 +19,7 @@ PACKAGE = Path(__file__).parents[1]
 FOLDER = Path(INSTALLED_CODE).parent
 CORE = (
     "errors.py",
+    "evaluation/repeats.py",
     "files.py",
     "neural.py",
     "parallel.py",

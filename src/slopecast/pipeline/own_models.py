@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from slopecast.errors import SlopecastError
-from slopecast.forecasting.backtest import backtest
+from slopecast.forecasting.backtest import past_task, run_task
 from slopecast.forecasting.paper.trial import DRIVERS, Trial, origins_of_test
 from slopecast.forecasting.task import Model, Task, recent_origins
 from slopecast.pipeline.look_ahead import find_fault, spread, without_hindsight
@@ -80,7 +80,7 @@ def _fault(
     """Run a backtest, and again on the record as it stood at some of its origins."""
 
     def answers(known: Record) -> pd.DataFrame:
-        rows = backtest(known, start, horizon, step, model, drivers)
+        rows = run_task(past_task(known, start, horizon, step, drivers), model)
         return rows.set_index("origin")[["forecast_mm", "lower_mm", "upper_mm"]]
 
     whole = answers(record)

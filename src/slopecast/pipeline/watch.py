@@ -16,9 +16,9 @@ from slopecast.records.clock import Clock, Moment
 from slopecast.records.io.sources import Sources
 from slopecast.records.record import Record
 from slopecast.records.site import DRIVERS, Site
-from slopecast.warning.action_plan import unknown_plan
-from slopecast.warning.slope import Logged, Slope, Station, station_of, worst_exit_code
 from slopecast.warning.status import present_status, training_end
+from slopecast.watch.action_plan import unknown_plan
+from slopecast.watch.slope import Logged, Slope, Station, station_of, worst_exit_code
 
 STATIONS_PER_JOB = 25
 """Stations of one job open a shared file once."""

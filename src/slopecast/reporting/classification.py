@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from slopecast.evaluation.repeats import outcome
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
 from slopecast.reporting.style import COLOURS, PROTOCOL_COLOURS, panels
 from slopecast.reporting.tables import over_seeds
 from slopecast.reporting.text import counted, listed
-from slopecast.series.repeats import outcome
 from slopecast.warning.paper.classify import Dataset, Predictions, PredictionsByDataset
 from slopecast.warning.paper.scores import confusion
 from slopecast.warning.paper.settings import Classification

@@ -7,12 +7,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from slopecast.forecasting.scores import SIGNIFICANCE, against_rivals, score, shared_targets
+from slopecast.evaluation.repeats import outcome
+from slopecast.evaluation.scores import SIGNIFICANCE, against_rivals, score, shared_targets
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
 from slopecast.reporting.style import clock, colour_of, panels
 from slopecast.reporting.text import duration
-from slopecast.series.repeats import outcome
 
 Backtests = Mapping[str, pd.DataFrame]
 

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
+from slopecast.evaluation.repeats import median, outcome
 from slopecast.forecasting.paper.published import TABLE_1, stands_in
 from slopecast.forecasting.paper.sensitivity import AS_SET, MODEL
 from slopecast.records.record import Record
@@ -13,7 +14,6 @@ from slopecast.reporting.colours import GREY, INK
 from slopecast.reporting.style import PROTOCOL_COLOURS, panels
 from slopecast.reporting.tables import number, over_seeds
 from slopecast.reporting.text import literal
-from slopecast.series.repeats import median, outcome
 
 LINES = {
     "paper": ("PSO-ELM, paper protocol", PROTOCOL_COLOURS["paper"], "o"),

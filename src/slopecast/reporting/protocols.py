@@ -5,11 +5,11 @@ The scores are those of `side_by_side`, with a row for each model and seed.
 
 import pandas as pd
 
+from slopecast.evaluation.repeats import beats, clear_winner, median, median_and_range, outcome
+from slopecast.evaluation.scores import SIGNIFICANCE
 from slopecast.forecasting.models import BASELINES, HYBRIDS
-from slopecast.forecasting.scores import SIGNIFICANCE
 from slopecast.reporting.tables import number, over_seeds
 from slopecast.reporting.text import listed
-from slopecast.series.repeats import beats, clear_winner, median, median_and_range, outcome
 
 PROTOCOLS = {
     "paper": "paper",

@@ -6,14 +6,14 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from slopecast.evaluation.repeats import median_and_range
 from slopecast.reporting.outlook.status import CAUTION
 from slopecast.reporting.protocols import FORWARD, ranking, verdict
 from slopecast.reporting.tables import as_markdown, speed
 from slopecast.reporting.text import left_out, literal
 from slopecast.reporting.threshold_comparison.events import scores_table
-from slopecast.series.repeats import median_and_range
 from slopecast.warning.methods import METHODS
-from slopecast.warning.slope import UNJUDGED_RANK
+from slopecast.watch.slope import UNJUDGED_RANK
 
 SHOWN_METHODS = ["default", "kmeans-resnet", "velocity", "velocity-tuned"]
 """Of the built-in methods. A study's own are all shown."""

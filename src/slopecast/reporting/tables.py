@@ -5,9 +5,9 @@ from numbers import Integral, Real
 
 import pandas as pd
 
+from slopecast.evaluation.repeats import LEAST, MOST
 from slopecast.reporting.text import literal
 from slopecast.series import words
-from slopecast.series.repeats import LEAST, MOST
 from slopecast.series.rounding import rounded
 
 MISSING = "–"

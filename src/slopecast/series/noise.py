@@ -5,6 +5,8 @@ import pandas as pd
 
 MAD_TO_SIGMA = 1.4826
 """The standard deviation of a normal variable, over its median absolute deviation."""
+FINEST_NOISE_MM = 0.01
+"""The least noise that a sensor is taken to have, however alike its readings are."""
 SMALLEST_STEP_MM = 1e-6
 """A smaller difference between two readings is a rounding error of the arithmetic."""
 

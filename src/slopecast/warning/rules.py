@@ -11,10 +11,10 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from slopecast.evaluation.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, hindsight_velocity
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
 from slopecast.series.velocity import velocity_window, window_velocity
-from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, hindsight_velocity
 
 Values = TypeVar("Values")
 

@@ -5,8 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.api import backtest
 from slopecast.errors import TooShort
-from slopecast.forecasting.backtest import backtest
+from slopecast.evaluation.scores import score
 from slopecast.forecasting.paper.cnn_gru import cnn_gru
 from slopecast.forecasting.paper.decomposition import with_hindsight
 from slopecast.forecasting.paper.elm import DES_PSO_ELM
@@ -16,7 +17,6 @@ from slopecast.forecasting.paper.lssvm import DES_LSSVM
 from slopecast.forecasting.paper.published import as_published, spans
 from slopecast.forecasting.paper.settings import Decomposition, Rivals, Training, Trend
 from slopecast.forecasting.paper.smoothing import with_trend
-from slopecast.forecasting.scores import score
 from slopecast.forecasting.task import Task
 
 SMALL_CNN_GRU = Hybrid(partial(cnn_gru, Rivals(widths=(8,), epochs=5)))

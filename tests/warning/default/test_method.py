@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from slopecast.datasets.stand_ins import gnss_slope
-from slopecast.warning.events import event_scores
+from slopecast.evaluation.events import event_scores
 from slopecast.warning.warn import warn
 
 STEPS = np.arange(2400)

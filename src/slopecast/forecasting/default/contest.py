@@ -10,8 +10,9 @@ from slopecast.forecasting.default.network.forecast import network_forecast
 from slopecast.forecasting.default.offsets import USUAL_READINGS
 from slopecast.forecasting.default.trends import Trends
 from slopecast.forecasting.task import Task, with_readings
-from slopecast.motion.track import FEWEST_READINGS, FINEST_NOISE_MM
+from slopecast.motion.track import FEWEST_READINGS
 from slopecast.series.calendar import DAY
+from slopecast.series.noise import FINEST_NOISE_MM
 
 USUAL_LEAD, FEWEST_INTERVALS, MOST_INTERVALS = 7 * DAY, 3, 24
 """The two are compared a week ahead, which is a day on hourly records and three sparse surveys."""

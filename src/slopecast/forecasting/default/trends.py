@@ -13,7 +13,8 @@ from itertools import product
 import numpy as np
 from scipy.linalg.lapack import dtbtrs
 
-from slopecast.motion.track import FINEST_NOISE_MM, before
+from slopecast.motion.track import before
+from slopecast.series.noise import FINEST_NOISE_MM
 
 STILL_GAINS = (1.0, 0.5, 0.2, 0.05)
 """α for a slope at rest: from trusting the last reading to averaging about twenty."""

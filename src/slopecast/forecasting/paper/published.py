@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from slopecast.errors import SlopecastError, TooShort
-from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.models import BASELINES
+from slopecast.evaluation.scores import accuracy
+from slopecast.forecasting.backtest import past_task, run_task
+from slopecast.forecasting.models import BASELINES, find_model
 from slopecast.forecasting.paper.hybrid import FEWEST_SAMPLES, Hybrid, scaled_fit
-from slopecast.forecasting.scores import accuracy
 from slopecast.records.clock import Moment
 from slopecast.records.record import Record
 from slopecast.series.calendar import MONTH
@@ -106,7 +106,7 @@ def paper_scores(record: Record, runs: Mapping[str, PaperRun]) -> pd.DataFrame:
     forecasts = {name: run.predicted["total_mm_forecast"] for name, run in runs.items()}
     denoised = replace(record, readings=record.readings.assign(displacement_mm=first["total_mm"]))
     for name in BASELINES:
-        rows = backtest(denoised, first.index[0], model=name)
+        rows = run_task(past_task(denoised, first.index[0]), find_model(name))
         forecasts[name] = rows.set_index("time")["forecast_mm"]
     shared = (
         pd.DataFrame(forecasts).dropna(axis="columns", how="all").dropna().join(first, how="inner")

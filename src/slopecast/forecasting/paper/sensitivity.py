@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from slopecast import parallel
+from slopecast.evaluation.repeats import by_repeat
+from slopecast.evaluation.scores import accuracy, score
 from slopecast.forecasting.paper.decomposition import (
     causal_decomposition,
     error_against_truth,
@@ -22,9 +24,7 @@ from slopecast.forecasting.paper.settings import (
 )
 from slopecast.forecasting.paper.smoothing import both_trends
 from slopecast.forecasting.paper.trial import Trial, run_trial
-from slopecast.forecasting.scores import accuracy, score
 from slopecast.records.record import Record
-from slopecast.series.repeats import by_repeat
 
 MODEL = "des-pso-elm"
 AS_SET = "as set"

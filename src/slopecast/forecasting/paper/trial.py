@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 
 from slopecast import parallel
-from slopecast.forecasting.backtest import backtest
-from slopecast.forecasting.models import BASELINES
+from slopecast.evaluation.repeats import by_repeat
+from slopecast.evaluation.scores import score
+from slopecast.forecasting.backtest import past_task, run_task
+from slopecast.forecasting.models import BASELINES, find_model
 from slopecast.forecasting.paper.hybrid import Hybrid
 from slopecast.forecasting.paper.learner import Learner
 from slopecast.forecasting.paper.published import PaperRun, as_published, paper_scores
 from slopecast.forecasting.paper.settings import Training
-from slopecast.forecasting.scores import score
 from slopecast.forecasting.task import Model, Task
 from slopecast.records.record import Record
-from slopecast.series.repeats import by_repeat
 
 DRIVERS = ("unknown", "observed")
 MOST_ORIGINS = 150
@@ -149,7 +149,7 @@ def _over_test_span(
     runs: Backtests = {drivers: {} for drivers in DRIVERS}
     for drivers in DRIVERS:
         for name, model in models.items():
-            rows = backtest(record, start, horizon, step, model, drivers)
+            rows = run_task(past_task(record, start, horizon, step, drivers), find_model(model))
             if rows["forecast_mm"].notna().any():
                 runs[drivers][name] = rows
     return runs

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from slopecast.evaluation.scores import score
 from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.outlook import Outlook
-from slopecast.forecasting.scores import score
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
 from slopecast.reporting.style import clock, colour_of, panels

@@ -3,8 +3,8 @@
 from typing import Any
 
 from slopecast.reporting.slope import words
-from slopecast.warning.action_plan import PlanState
-from slopecast.warning.slope import Slope, Station
+from slopecast.watch.action_plan import PlanState
+from slopecast.watch.slope import Slope, Station
 
 WITHOUT_STATUS = ("trend", "time", "as_of", "age_hours", "velocity_mm_per_day", "failure")
 

@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 
 from slopecast.reporting.slope.page import drawn_stations
 from slopecast.reporting.timeline import timeline_figure
-from slopecast.warning.slope import Slope
+from slopecast.watch.slope import Slope
 
 MOST_STRIPS = 12
 

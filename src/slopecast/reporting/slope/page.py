@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader
 
 from slopecast.errors import TooShort
 from slopecast.forecasting.backtest import forecast_each
+from slopecast.forecasting.default.model import default
 from slopecast.forecasting.outlook import FEWEST_READINGS, default_horizon
 from slopecast.forecasting.paper.settings import Triggers
 from slopecast.records.action_plan import ActionPlan
@@ -19,9 +20,9 @@ from slopecast.reporting.slope import charts, words
 from slopecast.reporting.slope.chart import Chart
 from slopecast.reporting.slope.terminal import stations_table
 from slopecast.reporting.tables import cell, flat, heading, size
-from slopecast.warning.action_plan import PlanState
-from slopecast.warning.slope import Slope, Station, station_of
 from slopecast.warning.status import Status
+from slopecast.watch.action_plan import PlanState
+from slopecast.watch.slope import Slope, Station, station_of
 
 MOST_DRAWN = 40
 """Stations in one chart, the worst first. More would hide each other, and swell the file."""
@@ -133,7 +134,7 @@ def _forecast_charts(stations: charts.Named, expected: pd.DataFrame | None) -> l
         return []
     with suppress(TooShort):
         if expected is None:
-            (expected,) = forecast_each(record, default_horizon(record), "default", [None])
+            (expected,) = forecast_each(record, default_horizon(record), default, [None])
         return [charts.forecast_chart(label, record, expected)]
     return []
 

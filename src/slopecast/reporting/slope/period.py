@@ -7,8 +7,8 @@ from slopecast.reporting.slope import charts
 from slopecast.reporting.slope.page import as_text, drawn_stations, render
 from slopecast.reporting.tables import size
 from slopecast.reporting.text import counted
-from slopecast.warning.period import PeriodSummary
-from slopecast.warning.slope import Slope
+from slopecast.watch.period import PeriodSummary
+from slopecast.watch.slope import Slope
 
 
 def period_page(slope: Slope, summary: PeriodSummary) -> str:

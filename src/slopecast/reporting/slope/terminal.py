@@ -7,7 +7,7 @@ import pandas as pd
 from slopecast.reporting.slope import words
 from slopecast.reporting.tables import MISSING, size
 from slopecast.reporting.text import duration
-from slopecast.warning.slope import Slope, Station
+from slopecast.watch.slope import Slope, Station
 
 
 def stations_table(stations: Sequence[Station]) -> pd.DataFrame:

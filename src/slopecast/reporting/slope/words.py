@@ -7,10 +7,10 @@ from slopecast.records.record import Record
 from slopecast.reporting.outlook.status import meaning
 from slopecast.reporting.tables import size
 from slopecast.reporting.text import counted
-from slopecast.warning.action_plan import ROUNDING, Check, PlanState
 from slopecast.warning.default.limits import MEANINGS
 from slopecast.warning.default.sensor import ADVICE
-from slopecast.warning.slope import Slope, Station
+from slopecast.watch.action_plan import ROUNDING, Check, PlanState
+from slopecast.watch.slope import Slope, Station
 
 STATES = {True: "met", False: "clear", None: "unknown"}
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from slopecast.evaluation.repeats import REPEAT, median_and_range
+from slopecast.evaluation.truth import LEAST_TRAVEL_MM
 from slopecast.records.record import Record
 from slopecast.reporting.text import counted
-from slopecast.series.repeats import REPEAT, median_and_range
-from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 
 def rules_table(warnings: Mapping[str, pd.DataFrame], rules: Iterable[str]) -> pd.DataFrame:

@@ -3,13 +3,13 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from slopecast.evaluation.best_threshold import as_quick
 from slopecast.records.record import Record
 from slopecast.reporting.colours import BLUE, GREY, INK, ORANGE
 from slopecast.reporting.style import colour_of, panels
 from slopecast.reporting.tables import number
 from slopecast.warning.default.chance import calibration, chance_scores
 from slopecast.warning.methods import RULES
-from slopecast.warning.rival import as_quick
 
 COSTS = {
     "median_delay_hours": "Median delay (h)",

@@ -9,9 +9,8 @@ from slopecast.series.noise import scatter
 from slopecast.series.words import duration, number
 from slopecast.series.words import speed as speed_in_words
 from slopecast.warning.default.findings import Findings, moved
-from slopecast.warning.default.limits import RESOLVED_SIGMAS, Limits
+from slopecast.warning.default.limits import RESOLVED_SIGMAS, SLOWEST_LIMIT, Limits
 from slopecast.warning.default.steps import NOTICED_MM
-from slopecast.warning.truth import STILL_MM_PER_DAY
 
 CLEARLY = 1.5
 """A velocity this many times level 1's limit is clearly above it."""
@@ -61,7 +60,7 @@ def check_calm(
         clearly_above(net, limit), lambda at: f"{moved(net, at)} {against}", "recent movement"
     )
     advice = "Check the sensor, and the site's `sign` or `azimuth`."
-    uphill_limit = min(limit, STILL_MM_PER_DAY)  # no creep uphill is usual
+    uphill_limit = min(limit, SLOWEST_LIMIT)  # no creep uphill is usual
     retreating = -speed > np.maximum(CLEARLY * uphill_limit, RESOLVED_SIGMAS * velocity.error)
     for source, doubted in ((net, clearly_above(net, uphill_limit, -1)), (velocity, retreating)):
         findings.not_calm(

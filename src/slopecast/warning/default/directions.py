@@ -12,10 +12,9 @@ from slopecast.series.words import duration
 from slopecast.warning.default.calm import CLEARLY, NET_SIGMAS, clearly_above, net_movement
 from slopecast.warning.default.findings import Findings, moved
 from slopecast.warning.default.jerks import judge_jerks
-from slopecast.warning.default.limits import RESOLVED_SIGMAS, STANDING_LEVEL, Limits
+from slopecast.warning.default.limits import RESOLVED_SIGMAS, SIGNIFICANT_MM, STANDING_LEVEL, Limits
 from slopecast.warning.default.steps import judge_steps
 from slopecast.warning.default.symptoms import STUCK
-from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 DIRECTIONS = {
     "north_mm": {1: "to the north", -1: "to the south"},
@@ -39,7 +38,7 @@ def judge_component(findings: Findings, track: Track, raw: pd.Series, limits: Li
     for sign, direction in DIRECTIONS[str(raw.name)].items():
         speed = sign * velocity.mm_per_day
         least_speed = speed - RESOLVED_SIGMAS * velocity.error
-        clear = (speed > NET_SIGMAS * velocity.error) & (sign * net.moved_mm > LEAST_TRAVEL_MM / 2)
+        clear = (speed > NET_SIGMAS * velocity.error) & (sign * net.moved_mm > SIGNIFICANT_MM / 2)
         level = limits.level_of(least_speed * clear)
         level = np.minimum(level, before(level))  # one step is for the rule on steps
         set_level |= level > np.nan_to_num(findings.level)

@@ -11,9 +11,8 @@ from slopecast.motion.track import FEWEST_READINGS, SPARSE_DAYS, Track
 from slopecast.series import words
 from slopecast.series.spells import spells
 from slopecast.warning.default.findings import Findings
-from slopecast.warning.default.limits import Limits
+from slopecast.warning.default.limits import SIGNIFICANT_MM, Limits
 from slopecast.warning.default.steps import REST_DAYS, clear_steps
-from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 LONGEST_JERK_READINGS, LONGEST_JERK_DAYS = 2, 0.5
 """A run of steps that outlasts both is sliding, which the velocity shows."""
@@ -66,7 +65,7 @@ def _in_rhythm(jerks: list[_Jerk], track: Track, limits: Limits) -> Iterator[tup
             travel_mm = (travel_mm or earlier.size_mm) + jerk.size_mm
         else:
             travel_mm = 0.0
-        if travel_mm >= LEAST_TRAVEL_MM:
+        if travel_mm >= SIGNIFICANT_MM:
             yield jerk, gap
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from slopecast.motion.velocity import Velocity
 from slopecast.records.record import Record
 from slopecast.series.calendar import SURVEY_INTERVAL
-from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY
 
 MEANINGS = (
     "The readings show the slope at rest, or creeping as it usually does.",
@@ -21,6 +20,12 @@ MEANINGS = (
 
 STANDING_LEVEL = 2
 """This level and any higher one stand while the sensor cannot be trusted."""
+SLOWEST_LIMIT = 1.0
+"""In mm/day. A day of slower movement is within the noise of most sensors."""
+LOWEST_LEVEL_2_LIMIT = 4.4
+"""In mm/day. It is 1.6 m a year, where "slow" begins on Cruden and Varnes' scale."""
+SIGNIFICANT_MM = 20.0
+"""A smaller movement may be the instrument's own."""
 SLOWEST_SURVEY_LIMIT = 0.5
 """In mm/day, between surveys. It is 18 cm a year; seasons move stable ground less."""
 HIGHEST_LEVEL_2_LIMIT = 10.0
@@ -61,12 +66,14 @@ class Limits:
 
 def slowest_limit(record: Record) -> float:
     """The least that level 1's limit can be, unless it is official."""
-    return STILL_MM_PER_DAY if record.interval <= SURVEY_INTERVAL else SLOWEST_SURVEY_LIMIT
+    return SLOWEST_LIMIT if record.interval <= SURVEY_INTERVAL else SLOWEST_SURVEY_LIMIT
 
 
 def untrained_limits(record: Record) -> Limits:
     """The lowest limits, which hold where there is nothing to learn from."""
-    return Limits((slowest_limit(record), EVENT_MM_PER_DAY, VERY_FAST_FACTOR * EVENT_MM_PER_DAY))
+    return Limits(
+        (slowest_limit(record), LOWEST_LEVEL_2_LIMIT, VERY_FAST_FACTOR * LOWEST_LEVEL_2_LIMIT)
+    )
 
 
 def learned_limits(record: Record, velocity: Velocity, training: np.ndarray) -> Limits:
@@ -78,9 +85,9 @@ def learned_limits(record: Record, velocity: Velocity, training: np.ndarray) -> 
     if not len(speed):
         return untrained_limits(record)
     first = max(slowest_limit(record), 2 * np.median(speed), RESOLVED_SIGMAS * np.median(error))
-    first = min(first, EVENT_MM_PER_DAY)
+    first = min(first, LOWEST_LEVEL_2_LIMIT)
     moving = speed[speed > np.maximum(first, 2 * RESOLVED_SIGMAS * error)]
     top_speed = np.quantile(moving, 0.95) if len(moving) else 0.0
-    second = np.clip(max(top_speed, 2 * first), EVENT_MM_PER_DAY, HIGHEST_LEVEL_2_LIMIT)
+    second = np.clip(max(top_speed, 2 * first), LOWEST_LEVEL_2_LIMIT, HIGHEST_LEVEL_2_LIMIT)
     first, second = (float(f"{limit:.2g}") for limit in (first, second))  # as reasons quote them
     return Limits((first, second, VERY_FAST_FACTOR * second))

@@ -7,10 +7,9 @@ from slopecast.records.record import Record
 from slopecast.series import words
 from slopecast.series.calendar import DAY
 from slopecast.warning.default.findings import Findings
-from slopecast.warning.default.limits import STANDING_LEVEL, Limits
+from slopecast.warning.default.limits import SIGNIFICANT_MM, STANDING_LEVEL, Limits
 from slopecast.warning.default.steps import REST_DAYS, STEP_SIGMAS
 from slopecast.warning.default.symptoms import LOST, STUCK, Fault, Symptoms
-from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 ADVICE = "Once the sensor is found sound or mended, put the time of that visit in `offsets`."
 
@@ -71,7 +70,7 @@ def check_repeated_falls(findings: Findings, record: Record, taken: pd.DataFrame
     lately = lost_mm.rolling(REST_DAYS * DAY)
     total_mm = lately.sum().to_numpy()
     findings.not_calm(
-        total_mm - lately.max().to_numpy() > LEAST_TRAVEL_MM,
+        total_mm - lately.max().to_numpy() > SIGNIFICANT_MM,
         lambda at: (
             f"The readings jumped back several times within {words.duration(REST_DAYS)}, by "
             f"{words.number(total_mm[at])} mm in all. Check the sensor, and the site's `sign`."

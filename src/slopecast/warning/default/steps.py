@@ -6,11 +6,10 @@ import pandas as pd
 from slopecast.motion.track import SPARSE_DAYS, Track, before
 from slopecast.series.words import duration, number
 from slopecast.warning.default.findings import Findings
-from slopecast.warning.default.limits import Limits
-from slopecast.warning.truth import LEAST_TRAVEL_MM
+from slopecast.warning.default.limits import SIGNIFICANT_MM, Limits
 
 STEP_SIGMAS = 8.0
-"""A large step exceeds this many times the noise, as well as `LEAST_TRAVEL_MM`."""
+"""A large step exceeds this many times the noise, as well as `SIGNIFICANT_MM`."""
 NOTICED_MM = 4.0
 """A smaller jump is within what temperature does to most sensors."""
 REST_DAYS = 14.0
@@ -26,7 +25,7 @@ CONTACT_NOISE_MM = 0.5
 def large_step_mm(track: Track) -> np.ndarray:
     """The size from which a step is large, at each reading."""
     noise = np.maximum(track.noise, track.recent_noise / 2)  # a noisy spell counts at once
-    return np.maximum(LEAST_TRAVEL_MM, STEP_SIGMAS * before(noise))
+    return np.maximum(SIGNIFICANT_MM, STEP_SIGMAS * before(noise))
 
 
 def off_course(track: Track) -> np.ndarray:
@@ -47,7 +46,7 @@ def run_of_steps(track: Track) -> np.ndarray:
     Two are not enough otherwise, since a logger often catches one slip or offset halfway.
     """
     clear = clear_steps(track)
-    large = clear & (np.diff(track.mm, prepend=0) > LEAST_TRAVEL_MM)
+    large = clear & (np.diff(track.mm, prepend=0) > SIGNIFICANT_MM)
     contact = track.noise <= CONTACT_NOISE_MM
     return (clear & before(clear) & before(clear, 2)) | (contact & large & before(large))
 

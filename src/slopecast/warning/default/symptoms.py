@@ -8,7 +8,7 @@ import pandas as pd
 from slopecast.motion.track import Track, before
 from slopecast.series.spells import spells
 from slopecast.warning.default.halts import dead_stops, moves_on, shown_to_be_free
-from slopecast.warning.default.limits import STANDING_LEVEL, Limits
+from slopecast.warning.default.limits import SIGNIFICANT_MM, STANDING_LEVEL, Limits
 from slopecast.warning.default.steps import (
     CONTACT_NOISE_MM,
     COURSE_READINGS,
@@ -16,7 +16,6 @@ from slopecast.warning.default.steps import (
     large_step_mm,
     off_course,
 )
-from slopecast.warning.truth import LEAST_TRAVEL_MM
 
 BURST_READINGS, RISING_STEPS = 8, 3
 """A burst of wrong readings is seldom longer than the first, or rises as many times running."""
@@ -57,7 +56,7 @@ class Symptoms:
 
         # Cleaning withholds a fall before it calls it a restart. A declared offset is not withheld.
         self.fell = restart & ~kept.shift(fill_value=True)[kept].to_numpy()
-        self.jump_mm = np.maximum(LEAST_TRAVEL_MM, STEP_SIGMAS * before(track.sensor_noise))
+        self.jump_mm = np.maximum(SIGNIFICANT_MM, STEP_SIGMAS * before(track.sensor_noise))
         at_once = self.fell | (track.mm - before(track.newest) < -self.jump_mm)
         self._since_peak = _sagging(track, self.jump_mm) * ~at_once
         self.jumps_back = at_once | (self._since_peak > 0)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn import metrics
 
-from slopecast.series.repeats import by_repeat
+from slopecast.evaluation.repeats import by_repeat
 from slopecast.warning.paper.classify import Dataset, Predictions, PredictionsByDataset
 
 PUBLISHED = pd.DataFrame(

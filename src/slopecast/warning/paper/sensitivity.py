@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from slopecast.datasets.stand_ins import NOISE_MM, stand_in
+from slopecast.evaluation.events import event_scores
 from slopecast.records.record import Record
 from slopecast.records.site import Site
 from slopecast.series.noise import overall_noise
-from slopecast.warning.events import event_scores
 from slopecast.warning.paper.classify import (
     Dataset,
     Predictions,

@@ -12,8 +12,8 @@ from slopecast import parallel
 from slopecast.forecasting.default.network.examples import Outcomes, examples, joined
 from slopecast.forecasting.default.network.layers import MIXTURES, WEIGHTS_FILE, Weights, answer
 from slopecast.forecasting.default.network.questions import Questions
-from slopecast.forecasting.intervals import COVERAGE
 from slopecast.neural import keras, tf
+from slopecast.series.coverage import COVERAGE
 
 STATIONS, STATIONS_PER_JOB = 24_000, 250
 WIDTH, STATE_WIDTH, LEAD_WIDTH = 192, 96, 64

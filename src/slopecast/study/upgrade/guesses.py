@@ -9,8 +9,6 @@ from ruamel.yaml import YAML
 
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
-from slopecast.pipeline.file_keys import Keys, with_paths, without
-from slopecast.pipeline.params_file import round_trip_yaml, set_keys, yaml_text
 from slopecast.pipeline.template import study_format
 from slopecast.reading import infer
 from slopecast.records.io import vocabulary
@@ -19,6 +17,8 @@ from slopecast.records.io.stations import driver_table, movement_table, stations
 from slopecast.records.io.zones import stated_zone
 from slopecast.records.record import Record
 from slopecast.records.site import DRIVERS, MOVEMENT_KEYS, Site, asked_key, each
+from slopecast.study.file_keys import Keys, with_paths, without
+from slopecast.study.params_file import round_trip_yaml, set_keys, yaml_text
 
 FORMER_ANSWERS = {
     "rain_unit": "mm",

@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from slopecast.pipeline.file_keys import Keys, read_newest, with_paths
-from slopecast.pipeline.raw_files import continues
 from slopecast.records.clean.interval import parse_interval, regular_interval, spell_interval
 from slopecast.records.clean.union import union
 from slopecast.records.io.sources import Sources
 from slopecast.records.io.stations import apart, read_driver, read_movement
 from slopecast.records.repairs import Repairs
 from slopecast.records.site import DRIVERS, Site, each, entries
+from slopecast.study.file_keys import Keys, read_newest, with_paths
+from slopecast.study.raw_files import continues
 
 _DECLARING_KEYS = ("offsets", "exclude", "missing")
 FEWEST_REPORTS = 8

@@ -6,9 +6,9 @@ from collections.abc import Container
 from itertools import count
 from pathlib import Path
 
-from slopecast.pipeline.file_keys import Keys
 from slopecast.pipeline.settings import RESERVED_NAMES, SLUG
 from slopecast.records.io.columns import Selection, own_name
+from slopecast.study.file_keys import Keys
 
 
 def named_sites(

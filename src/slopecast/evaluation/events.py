@@ -7,11 +7,16 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from slopecast.evaluation.repeats import by_repeat
+from slopecast.evaluation.truth import (
+    EVENT_MM_PER_DAY,
+    STILL_MM_PER_DAY,
+    shortest_pause,
+    true_speed,
+)
 from slopecast.records.record import Record
 from slopecast.series.calendar import DAY
-from slopecast.series.repeats import by_repeat
 from slopecast.series.spells import spells
-from slopecast.warning.truth import EVENT_MM_PER_DAY, STILL_MM_PER_DAY, shortest_pause, true_speed
 
 SHORTEST_RATED_DAYS = 90
 """From less than a season, a yearly rate of false alarms would be an extrapolation."""

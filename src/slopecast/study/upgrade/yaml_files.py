@@ -5,7 +5,7 @@ from typing import Any
 from ruamel.yaml import YAML, CommentedMap, YAMLError
 
 from slopecast.errors import SlopecastError
-from slopecast.pipeline.params_file import closing_comment_kept, round_trip_yaml, yaml_text
+from slopecast.study.params_file import closing_comment_kept, round_trip_yaml, yaml_text
 
 SITE_SECTIONS = ("sites", "forecasting_sites", "warning_sites")
 """Their stock entries are the simulated sites, which are not for a user's study."""

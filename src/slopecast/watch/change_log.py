@@ -11,7 +11,7 @@ from typing import Any
 
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
-from slopecast.warning.slope import Logged
+from slopecast.watch.slope import Logged
 
 LOG_FILE, DELIVERED_FILE = "changes.jsonl", "delivered"
 HOOK_SECONDS = 300

@@ -9,11 +9,11 @@ from slopecast.errors import SlopecastError
 from slopecast.records.record import COMPONENTS, Record
 from slopecast.series.calendar import DAY
 from slopecast.series.spells import spells
-from slopecast.warning.action_plan import COLUMNS, rule_history
 from slopecast.warning.default.method import SILENT
 from slopecast.warning.default.symptoms import FAULTS
-from slopecast.warning.slope import Slope, Station
 from slopecast.warning.status import Status
+from slopecast.watch.action_plan import COLUMNS, rule_history
+from slopecast.watch.slope import Slope, Station
 
 EVENT_COLUMNS = ["station", "kind", "level", "rule", "from", "to", "days", "peak", "open_at_end"]
 

@@ -9,13 +9,13 @@ import pandas as pd
 from slopecast.motion.track import FEWEST_READINGS
 from slopecast.records.action_plan import ActionPlan
 from slopecast.series.calendar import DAY
-from slopecast.warning.action_plan import PlanState, check_plan, over_stations
 from slopecast.warning.default.limits import STANDING_LEVEL
 from slopecast.warning.default.method import RETIRED, SILENT
 from slopecast.warning.default.steps import REST_DAYS
 from slopecast.warning.default.symptoms import FAULTS
 from slopecast.warning.failure import Acceleration
 from slopecast.warning.status import Status
+from slopecast.watch.action_plan import PlanState, check_plan, over_stations
 
 UNREADABLE = "cannot be read"
 UNJUDGED_RANK = 0.5

@@ -7,10 +7,6 @@ from enum import IntEnum
 from pathlib import Path
 
 from slopecast.errors import SlopecastError
-from slopecast.pipeline import file_keys
-from slopecast.pipeline.exports import Pairing, series_name
-from slopecast.pipeline.file_keys import Keys, without
-from slopecast.pipeline.site_names import named_sites, slug
 from slopecast.records.io import columns
 from slopecast.records.io.columns import Selection
 from slopecast.records.io.names import undated
@@ -19,6 +15,10 @@ from slopecast.records.io.stations import chosen_stations, movement_table, stati
 from slopecast.records.io.table import listing
 from slopecast.records.site import KEYS_OF_A_FILE, MOVEMENT_KEYS, Site, each, setting
 from slopecast.series.calendar import YEAR
+from slopecast.study import file_keys
+from slopecast.study.exports import Pairing, series_name
+from slopecast.study.file_keys import Keys, without
+from slopecast.study.site_names import named_sites, slug
 
 MOST_POINTS = 50
 """A radar image has thousands of points, and each site costs seconds in every run."""

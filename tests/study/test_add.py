@@ -12,8 +12,8 @@ import pytest
 from slopecast import read_record
 from slopecast.commands import add as add_command
 from slopecast.commands.cli import main
-from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
+from slopecast.study.init import init
 
 HOSTILE = """=八字门 "a" 'b' $(touch x) ${sites} <b>: #1"""
 

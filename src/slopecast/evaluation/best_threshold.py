@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from slopecast.evaluation.events import EventScorer, Tally
+from slopecast.evaluation.truth import EVENT_MM_PER_DAY
 from slopecast.records.record import Record
 from slopecast.series.velocity import velocity_window, window_velocity
-from slopecast.warning.events import EventScorer, Tally
-from slopecast.warning.truth import EVENT_MM_PER_DAY
 
 WINDOW_SHARES = (1 / 8, 1 / 4, 3 / 8, 1 / 2, 5 / 8, 3 / 4, 1, 3 / 2, 2)
 LIMITS_MM_PER_DAY = np.geomspace(0.5, 32, 49).round(2).tolist()

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from slopecast.errors import SlopecastError
-from slopecast.pipeline.raw_files import continues
 from slopecast.records.export import Export
 from slopecast.records.io.sources import Sources
 from slopecast.records.io.stations import driver_table, movement_table, read_driver, read_movement
 from slopecast.records.io.table import Table
 from slopecast.records.repairs import Repairs
 from slopecast.records.site import DRIVERS, KEYS_OF_A_FILE, MOVEMENT_KEYS, Site, each, entries
+from slopecast.study.raw_files import continues
 
 Keys = dict[str, Any]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from slopecast.pipeline.settings import RESERVED_NAMES, Settings
-from slopecast.pipeline.site_names import free_name, slug
+from slopecast.study.site_names import free_name, slug
 
 MOST_WITH_STAGES = 10
 """A site's own stages take 15 s or more. A larger slope's stations share its one report."""

@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from slopecast.errors import TooShort
-from slopecast.forecasting.intervals import COVERAGE
 from slopecast.records.record import Record
+from slopecast.series.coverage import COVERAGE
 
 SIGNIFICANCE = 0.05
 MOVING_SIGMAS = 3.0

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from slopecast.pipeline.change_log import DELIVERED_FILE, LOG_FILE, ChangeLog
+from slopecast.watch.change_log import DELIVERED_FILE, LOG_FILE, ChangeLog
 
 
 def check(folder, level, deliver=True):

@@ -9,9 +9,6 @@ from typing import Self
 import pandas as pd
 
 from slopecast.errors import SlopecastError
-from slopecast.pipeline import file_keys, history
-from slopecast.pipeline.file_keys import Keys, without
-from slopecast.pipeline.raw_files import continues
 from slopecast.records.clean import overlap
 from slopecast.records.clean.union import comparable, union
 from slopecast.records.clock import Clock
@@ -21,6 +18,9 @@ from slopecast.records.io.sources import Sources
 from slopecast.records.io.stations import read_movement, stations
 from slopecast.records.repairs import Repairs
 from slopecast.records.site import KEYS_OF_A_FILE, MOVEMENT_KEYS, Site, each, entries, setting
+from slopecast.study import file_keys, history
+from slopecast.study.file_keys import Keys, without
+from slopecast.study.raw_files import continues
 
 SELECTING_KEYS = ("station_column", "station", *MOVEMENT_KEYS)
 

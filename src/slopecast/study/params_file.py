@@ -10,8 +10,8 @@ from ruamel.yaml import YAML, CommentedMap, CommentedSeq, CommentToken
 from ruamel.yaml.error import CommentMark
 from ruamel.yaml.representer import SafeRepresenter
 
-from slopecast.pipeline.grouping import Grouping
 from slopecast.pipeline.settings import NEEDED_KEYS, Settings
+from slopecast.study.grouping import Grouping
 
 
 def round_trip_yaml() -> YAML:

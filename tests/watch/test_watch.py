@@ -15,7 +15,6 @@ from filelock import FileLock
 from ruamel.yaml import YAML
 
 from slopecast.commands.cli import main
-from slopecast.commands.init import init
 from slopecast.errors import SlopecastError
 from slopecast.pipeline.settings import Settings
 from slopecast.pipeline.study import Study
@@ -23,6 +22,7 @@ from slopecast.pipeline.watch import reported_slope
 from slopecast.reading import read_site
 from slopecast.records.io.sources import Sources
 from slopecast.records.site import Site
+from slopecast.study.init import init
 
 TODAY, DAY = pd.Timestamp.now().normalize(), pd.Timedelta(days=1)
 DAYS = np.arange(200)

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from slopecast import SlopecastError
-from slopecast.commands.init import init
 from slopecast.pipeline.study import Study
 from slopecast.pipeline.template import STUDY_FILES
+from slopecast.study.init import init
 
 ROOT = Path(__file__).parents[2]
 

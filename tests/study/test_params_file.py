@@ -1,4 +1,4 @@
-from slopecast.pipeline.params_file import with_sites
+from slopecast.study.params_file import with_sites
 
 BEFORE = """\
 # top

@@ -7,9 +7,9 @@ from pathlib import Path
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
 from slopecast.pipeline import template
-from slopecast.pipeline.upgrade.guesses import keep_readings
-from slopecast.pipeline.upgrade.notebooks import merge_notebook
-from slopecast.pipeline.upgrade.yaml_files import merge_stages, with_new_settings
+from slopecast.study.upgrade.guesses import keep_readings
+from slopecast.study.upgrade.notebooks import merge_notebook
+from slopecast.study.upgrade.yaml_files import merge_stages, with_new_settings
 
 FORMAT_1_STOCK = Path(__file__).with_name("format_1")
 """A study of format 1 kept no stock copies, so the package holds them."""

@@ -16,12 +16,12 @@ import pytest
 from ruamel.yaml import YAML
 
 from slopecast.commands.cli import main
-from slopecast.commands.init import init
 from slopecast.pipeline import template
 from slopecast.pipeline.study import Study
-from slopecast.pipeline.upgrade import study as steps
-from slopecast.pipeline.upgrade.notebooks import merge_notebook
-from slopecast.pipeline.upgrade.yaml_files import with_new_settings
+from slopecast.study.init import init
+from slopecast.study.upgrade import study as steps
+from slopecast.study.upgrade.notebooks import merge_notebook
+from slopecast.study.upgrade.yaml_files import with_new_settings
 
 pytestmark = pytest.mark.xdist_group("upgrade")
 

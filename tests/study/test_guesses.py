@@ -8,7 +8,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from slopecast import read_record
-from slopecast.pipeline.upgrade.guesses import keep_readings
+from slopecast.study.upgrade.guesses import keep_readings
 
 DAYS = pd.date_range("2021", periods=60, name="Date")
 MOVED = 2.0 * np.arange(60)

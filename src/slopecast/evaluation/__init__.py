@@ -1,0 +1,1 @@
+"""How good forecasts and warnings were. Nothing here knows which method gave them."""

@@ -1,0 +1,1 @@
+"""The user's folder: making it, adding monitoring files to it, and upgrading it."""

@@ -1,0 +1,1 @@
+"""Watching slopes of several stations: their levels, action plans, periods and changes."""
