@@ -17,7 +17,7 @@ test: install
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-cache
-	.venv/bin/pytest --numprocesses 2 --dist loadgroup
+	OMP_NUM_THREADS=1 .venv/bin/pytest --numprocesses 2 --dist loadgroup
 
 field: install
 	.venv/bin/python -m slopecast.commands.field

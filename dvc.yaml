@@ -1,6 +1,6 @@
 # One stage for each section of the papers. A stage, its notebook, its section of params.yaml and
 # its metrics file share a name, and it depends only on the code, settings and files that it uses.
-# `data/fingerprints/core` stands for the code that all stages share.
+# `data/fingerprints/code/STAGE` lists the code that its notebook imports, with checksums.
 stages:
   fingerprints:
     cmd: slopecast stage fingerprints
@@ -11,12 +11,12 @@ stages:
     foreach: ${sites}
     do:
       cmd: slopecast stage record ${key}
-      deps: [notebooks/01_record.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
-        src/slopecast/datasets/creep.py, src/slopecast/datasets/stand_ins.py,
-        src/slopecast/reading.py, src/slopecast/records, src/slopecast/reporting/record.py]
+      deps: [notebooks/01_record.ipynb, data/fingerprints/code/record,
+        "data/fingerprints/sites/${key}"]
       params: [export, "sites.${key}"]
       outs:
         - data/interim/${key}/record
+        - data/interim/${key}/record.stamp
         - reports/${key}/01_record.ipynb: &in_git {cache: false}
         - reports/${key}/figures/record: *in_git
         - reports/${key}/tables/record: *in_git
@@ -26,13 +26,12 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage decomposition ${item}
-      deps: [notebooks/02_decomposition.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", src/slopecast/forecasting/paper/decomposition.py,
-        src/slopecast/forecasting/paper/settings.py, src/slopecast/forecasting/paper/vmd.py,
-        src/slopecast/reporting/decomposition.py, src/slopecast/reporting/diagrams.py]
+      deps: [notebooks/02_decomposition.ipynb, data/fingerprints/code/decomposition,
+        "data/interim/${item}/record"]
       params: [export, decomposition]
       outs:
         - data/interim/${item}/decomposition
+        - data/interim/${item}/decomposition.stamp
         - reports/${item}/02_decomposition.ipynb: *in_git
         - reports/${item}/figures/decomposition: *in_git
       metrics: ["reports/${item}/metrics/decomposition.json": *in_git]
@@ -41,12 +40,12 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage trend ${item}
-      deps: [notebooks/03_trend.ipynb, data/fingerprints/core, "data/interim/${item}/decomposition",
-        "data/interim/${item}/record", src/slopecast/forecasting/paper/settings.py,
-        src/slopecast/forecasting/paper/smoothing.py, src/slopecast/reporting/trend.py]
-      params: [export, trend, "sites.${item}.validation_from"]
+      deps: [notebooks/03_trend.ipynb, data/fingerprints/code/trend, "data/interim/${item}/record",
+        "data/interim/${item}/decomposition"]
+      params: [export, trend, "sites.${item}.validation_from", "sites.${item}.test_from"]
       outs:
         - data/interim/${item}/trend
+        - data/interim/${item}/trend.stamp
         - reports/${item}/03_trend.ipynb: *in_git
         - reports/${item}/figures/trend: *in_git
         - reports/${item}/tables/trend: *in_git
@@ -56,16 +55,13 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage periodic ${item}
-      deps: [notebooks/04_periodic.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        "data/interim/${item}/trend", src/slopecast/evaluation/scores.py, src/slopecast/forecasting,
-        src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
-        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
-        src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
-        src/slopecast/reporting/trend.py]
-      params: [export, periodic, training, "sites.${item}.validation_from",
-        "sites.${item}.test_from"]
+      deps: [notebooks/04_periodic.ipynb, data/fingerprints/code/periodic,
+        "data/interim/${item}/record", "data/interim/${item}/decomposition"]
+      params: [export, decomposition, trend, training, periodic, rivals,
+        "sites.${item}.validation_from", "sites.${item}.test_from"]
       outs:
         - data/interim/${item}/periodic
+        - data/interim/${item}/periodic.stamp
         - reports/${item}/04_periodic.ipynb: *in_git
         - reports/${item}/figures/periodic: *in_git
         - reports/${item}/tables/periodic: *in_git
@@ -75,17 +71,13 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage rivals ${item}
-      deps: [notebooks/05_rivals.ipynb, data/fingerprints/core,
-        "data/interim/${item}/decomposition", "data/interim/${item}/record",
-        src/slopecast/evaluation/scores.py, src/slopecast/forecasting,
-        src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
-        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
-        src/slopecast/reporting/periodic.py, src/slopecast/reporting/protocols.py,
-        src/slopecast/reporting/trend.py]
-      params: [export, rivals, training, trend, "sites.${item}.validation_from",
+      deps: [notebooks/05_rivals.ipynb, data/fingerprints/code/rivals,
+        "data/interim/${item}/record", "data/interim/${item}/decomposition"]
+      params: [export, decomposition, trend, training, rivals, "sites.${item}.validation_from",
         "sites.${item}.test_from"]
       outs:
         - data/interim/${item}/rivals
+        - data/interim/${item}/rivals.stamp
         - reports/${item}/05_rivals.ipynb: *in_git
         - reports/${item}/figures/rivals: *in_git
         - reports/${item}/tables/rivals: *in_git
@@ -95,39 +87,40 @@ stages:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage comparison ${item}
-      deps: [notebooks/06_comparison.ipynb, data/fingerprints/core,
-        data/fingerprints/models/comparison, "data/interim/${item}/periodic",
-        "data/interim/${item}/record", "data/interim/${item}/rivals",
-        src/slopecast/evaluation/scores.py, src/slopecast/forecasting,
-        src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
-        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
-        src/slopecast/pipeline/look_ahead.py, src/slopecast/pipeline/own_models.py,
-        src/slopecast/reporting/comparison.py, src/slopecast/reporting/periodic.py,
-        src/slopecast/reporting/protocols.py, src/slopecast/reporting/trend.py]
-      params: [export, comparison]
+      deps: [notebooks/06_comparison.ipynb, data/fingerprints/code/comparison,
+        "data/interim/${item}/decomposition", "data/interim/${item}/periodic",
+        "data/interim/${item}/rivals"]
+      params: [export, comparison, decomposition, trend, training, periodic, rivals]
       outs:
         - data/interim/${item}/comparison
+        - data/interim/${item}/comparison.stamp
         - reports/${item}/06_comparison.ipynb: *in_git
         - reports/${item}/figures/comparison: *in_git
         - reports/${item}/tables/comparison: *in_git
+        - reports/${item}/forecasts: *in_git
       metrics: ["reports/${item}/metrics/comparison.json": *in_git]
       plots:
+        - reports/${item}/plots/comparison_validation.csv:
+            {cache: false, template: bar_horizontal, x: rmse_mm, y: model,
+             title: Forward RMSE on the validation span}
         - reports/${item}/plots/comparison.csv:
-            {cache: false, x: lead, y: default, y_label: Skill of the default model}
+            {cache: false, template: bar_horizontal, x: rmse_mm, y: model,
+             title: Forward RMSE on the test span}
+        - reports/${item}/plots/comparison_paper.csv:
+            {cache: false, template: bar_horizontal, x: rmse_mm, y: model,
+             title: RMSE on the test span under the paper protocol}
 
   forecast_sensitivity:
     foreach: ${forecasting_sites}
     do:
       cmd: slopecast stage forecast_sensitivity ${item}
-      deps: [notebooks/13_forecast_sensitivity.ipynb, data/fingerprints/core,
-        "data/interim/${item}/record", src/slopecast/evaluation/scores.py,
-        src/slopecast/forecasting, src/slopecast/motion/features.py, src/slopecast/motion/rain.py,
-        src/slopecast/motion/track.py, src/slopecast/motion/windows.py,
-        src/slopecast/reporting/forecast_sensitivity.py]
-      params: [export, forecast_sensitivity, decomposition, trend, training, periodic,
-        "sites.${item}.validation_from", "sites.${item}.test_from"]
+      deps: [notebooks/13_forecast_sensitivity.ipynb, data/fingerprints/code/forecast_sensitivity,
+        "data/interim/${item}/record"]
+      params: [export, forecast_sensitivity, training.seeds, "sites.${item}.validation_from",
+        "sites.${item}.test_from"]
       outs:
         - data/interim/${item}/forecast_sensitivity
+        - data/interim/${item}/forecast_sensitivity.stamp
         - reports/${item}/13_forecast_sensitivity.ipynb: *in_git
         - reports/${item}/figures/forecast_sensitivity: *in_git
         - reports/${item}/tables/forecast_sensitivity: *in_git
@@ -137,12 +130,12 @@ stages:
     foreach: ${sites}
     do:
       cmd: slopecast stage triggers ${key}
-      deps: [notebooks/07_triggers.ipynb, data/fingerprints/core, "data/interim/${key}/record",
-        src/slopecast/forecasting/paper/settings.py, src/slopecast/forecasting/paper/triggers.py,
-        src/slopecast/reporting/triggers.py]
+      deps: [notebooks/07_triggers.ipynb, data/fingerprints/code/triggers,
+        "data/interim/${key}/record"]
       params: [export, triggers]
       outs:
         - data/interim/${key}/triggers
+        - data/interim/${key}/triggers.stamp
         - reports/${key}/07_triggers.ipynb: *in_git
         - reports/${key}/figures/triggers: *in_git
       metrics: ["reports/${key}/metrics/triggers.json": *in_git]
@@ -151,13 +144,12 @@ stages:
     foreach: ${warning_sites}
     do:
       cmd: slopecast stage clustering ${item}
-      deps: [notebooks/08_clustering.ipynb, data/fingerprints/core, "data/interim/${item}/record",
-        src/slopecast/reporting/clustering.py, src/slopecast/reporting/diagrams.py,
-        src/slopecast/warning/paper/settings.py, src/slopecast/warning/paper/states.py,
-        src/slopecast/warning/paper/windows.py]
+      deps: [notebooks/08_clustering.ipynb, data/fingerprints/code/clustering,
+        "data/interim/${item}/record"]
       params: [export, clustering, "sites.${item}.train_until", "sites.${item}.window"]
       outs:
         - data/interim/${item}/clustering
+        - data/interim/${item}/clustering.stamp
         - reports/${item}/08_clustering.ipynb: *in_git
         - reports/${item}/figures/clustering: *in_git
         - reports/${item}/tables/clustering: *in_git
@@ -170,33 +162,30 @@ stages:
     foreach: ${warning_sites}
     do:
       cmd: slopecast stage classification ${item}
-      deps: [notebooks/09_classification.ipynb, data/fingerprints/core,
-        "data/interim/${item}/clustering", "data/interim/${item}/record",
-        src/slopecast/reporting/classification.py, src/slopecast/reporting/diagrams.py,
-        src/slopecast/warning/paper]
+      deps: [notebooks/09_classification.ipynb, data/fingerprints/code/classification,
+        "data/interim/${item}/record", "data/interim/${item}/clustering"]
       params: [export, classification]
       outs:
         - data/interim/${item}/classification
+        - data/interim/${item}/classification.stamp
         - reports/${item}/09_classification.ipynb: *in_git
         - reports/${item}/figures/classification: *in_git
         - reports/${item}/tables/classification: *in_git
       metrics: ["reports/${item}/metrics/classification.json": *in_git]
       plots:
         - reports/${item}/plots/classification.csv:
-            {cache: false, x: epoch, y: kmeans-resnet, y_label: Validation accuracy of ResNet}
+            {cache: false, template: bar_horizontal, x: accuracy, y: model}
 
   threshold_comparison:
     foreach: ${warning_sites}
     do:
       cmd: slopecast stage threshold_comparison ${item}
-      deps: [notebooks/10_threshold_comparison.ipynb, data/fingerprints/core,
-        data/fingerprints/models/threshold_comparison, "data/interim/${item}/classification",
-        "data/interim/${item}/record", src/slopecast/evaluation, src/slopecast/motion,
-        src/slopecast/pipeline/look_ahead.py, src/slopecast/pipeline/own_methods.py,
-        src/slopecast/reporting/threshold_comparison, src/slopecast/warning]
+      deps: [notebooks/10_threshold_comparison.ipynb, data/fingerprints/code/threshold_comparison,
+        "data/interim/${item}/record", "data/interim/${item}/classification"]
       params: [export, threshold_comparison, "sites.${item}"]
       outs:
         - data/interim/${item}/threshold_comparison
+        - data/interim/${item}/threshold_comparison.stamp
         - reports/${item}/10_threshold_comparison.ipynb: *in_git
         - reports/${item}/figures/threshold_comparison: *in_git
         - reports/${item}/tables/threshold_comparison: *in_git
@@ -209,16 +198,14 @@ stages:
     foreach: ${warning_sites}
     do:
       cmd: slopecast stage warning_sensitivity ${item}
-      deps: [notebooks/14_warning_sensitivity.ipynb, data/fingerprints/core,
-        "data/interim/${item}/classification", "data/interim/${item}/clustering",
-        "data/interim/${item}/record", src/slopecast/datasets/creep.py,
-        src/slopecast/datasets/stand_ins.py, src/slopecast/evaluation/events.py,
-        src/slopecast/evaluation/truth.py, src/slopecast/reporting/threshold_comparison/events.py,
-        src/slopecast/reporting/warning_sensitivity.py, src/slopecast/warning/paper]
+      deps: [notebooks/14_warning_sensitivity.ipynb, data/fingerprints/code/warning_sensitivity,
+        "data/interim/${item}/record", "data/interim/${item}/clustering",
+        "data/interim/${item}/classification"]
       params: [export, warning_sensitivity, clustering, classification,
         threshold_comparison.event_mm_per_day, "sites.${item}"]
       outs:
         - data/interim/${item}/warning_sensitivity
+        - data/interim/${item}/warning_sensitivity.stamp
         - reports/${item}/14_warning_sensitivity.ipynb: *in_git
         - reports/${item}/figures/warning_sensitivity: *in_git
         - reports/${item}/tables/warning_sensitivity: *in_git
@@ -228,18 +215,12 @@ stages:
     foreach: ${sites}
     do:
       cmd: slopecast stage outlook ${key}
-      deps: [notebooks/11_outlook.ipynb, data/fingerprints/core, data/fingerprints/models/outlook,
-        "data/fingerprints/sites/${key}", "data/interim/${key}/record",
-        src/slopecast/datasets/creep.py, src/slopecast/datasets/stand_ins.py,
-        src/slopecast/evaluation/scores.py, src/slopecast/evaluation/truth.py,
-        src/slopecast/forecasting, src/slopecast/motion, src/slopecast/pipeline/look_ahead.py,
-        src/slopecast/pipeline/own_methods.py, src/slopecast/pipeline/own_models.py,
-        src/slopecast/reading.py, src/slopecast/records, src/slopecast/reporting/outlook,
-        src/slopecast/reporting/slope, src/slopecast/warning, src/slopecast/watch/action_plan.py,
-        src/slopecast/watch/slope.py]
+      deps: [notebooks/11_outlook.ipynb, data/fingerprints/code/outlook,
+        "data/fingerprints/sites/${key}", "data/interim/${key}/record"]
       params: [export, outlook, triggers, "sites.${key}"]
       outs:
         - data/interim/${key}/outlook
+        - data/interim/${key}/outlook.stamp
         - reports/${key}/11_outlook.ipynb: *in_git
         - reports/${key}/figures/outlook: *in_git
         - reports/${key}/tables/outlook: *in_git
@@ -251,16 +232,12 @@ stages:
     foreach: ${slopes}
     do:
       cmd: slopecast stage slope ${key}
-      deps: [notebooks/15_slope.ipynb, data/fingerprints/core, "data/fingerprints/sites/${key}",
-        src/slopecast/datasets/creep.py, src/slopecast/datasets/stand_ins.py,
-        src/slopecast/evaluation/scores.py, src/slopecast/evaluation/truth.py,
-        src/slopecast/forecasting, src/slopecast/motion, src/slopecast/pipeline/watch.py,
-        src/slopecast/reading.py, src/slopecast/records, src/slopecast/reporting/outlook/status.py,
-        src/slopecast/reporting/slope, src/slopecast/warning, src/slopecast/watch/action_plan.py,
-        src/slopecast/watch/slope.py]
+      deps: [notebooks/15_slope.ipynb, data/fingerprints/code/slope,
+        "data/fingerprints/sites/${key}"]
       params: [export, outlook.as_of, triggers, "slopes.${key}"]
       outs:
         - data/interim/${key}/slope
+        - data/interim/${key}/slope.stamp
         - reports/${key}/15_slope.ipynb: *in_git
         - reports/${key}/figures/slope: *in_git
         - reports/${key}/tables/slope: *in_git
@@ -270,11 +247,11 @@ stages:
 
   estimator:
     cmd: slopecast stage estimator
-    deps: [notebooks/16_estimator.ipynb, data/fingerprints/core, src/slopecast/datasets/simulator,
-      src/slopecast/motion, src/slopecast/reporting/estimator.py]
+    deps: [notebooks/16_estimator.ipynb, data/fingerprints/code/estimator]
     params: [export]
     outs:
       - data/interim/summary/estimator
+      - data/interim/summary/estimator.stamp
       - reports/summary/16_estimator.ipynb: *in_git
       - reports/summary/figures/estimator: *in_git
       - reports/summary/tables/estimator: *in_git
@@ -282,12 +259,7 @@ stages:
 
   summary:
     cmd: slopecast stage summary
-    deps: [notebooks/12_summary.ipynb, data/fingerprints/core, data/interim,
-      src/slopecast/evaluation/scores.py, src/slopecast/evaluation/truth.py,
-      src/slopecast/forecasting, src/slopecast/motion, src/slopecast/pipeline/overview.py,
-      src/slopecast/reporting/outlook/status.py, src/slopecast/reporting/protocols.py,
-      src/slopecast/reporting/summary.py, src/slopecast/reporting/threshold_comparison/events.py,
-      src/slopecast/warning, src/slopecast/watch/action_plan.py, src/slopecast/watch/slope.py]
+    deps: [notebooks/12_summary.ipynb, data/fingerprints/code/summary, data/interim]
     params:
       - params.yaml:
     outs:

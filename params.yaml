@@ -26,21 +26,29 @@ stations: {}
 forecasting_sites: [baijiabao-sim]
 warning_sites: [zhongma-sim, shangmao-sim]
 
+# Each part of paper 1's hybrid also takes a function of your own, as models.FILE:NAME.
 decomposition:
+  denoiser: wavelet          # or none
+  method: vmd                # or emd, ceemdan, stl, hp, moving-average, none
   wavelet: coif1
   wavelet_levels: 2          # 0: no denoising
   wavelet_rule: garrote      # or hard, soft; zero drops the details whole
   wavelet_threshold: sure    # or universal, which takes more away
   modes: 3
   bandwidth_penalty: 2000.0  # VMD's alpha: larger gives a smoother trend
-  residual: periodic         # or noise: where what VMD leaves over goes
+  residual: periodic         # or noise: where what VMD or STL leaves over goes
+  period: null               # readings in one swing of the periodic part; null: a year
+  trials: 20                 # CEEMDAN's, as is the seed
+  seed: 0
   window: 240                # most readings in one decomposition
 
 trend:
+  method: des  # double exponential smoothing; or last-slope
   alpha: null  # null: fitted
   gamma: null
 
 training:  # shared by the stages periodic and rivals
+  inputs: six     # or no-rain, no-water-level, no-drivers
   target: change  # or level, of the periodic part
   horizon: 3
   refit_every: 12
@@ -50,8 +58,10 @@ training:  # shared by the stages periodic and rivals
   seeds: 5  # repeats of each learner, counting up from its seed
 
 periodic:
-  neurons: 12
-  ridge: 0.1
+  learner: elm    # or lssvm, svr, ridge, lstm, cnn-gru, or a class such as sklearn.svm:SVR
+  optimiser: pso  # or random, none
+  neurons: 12     # the ELM's, as are the next two
+  ridge: 0.1      # 0: the paper's pseudo-inverse
   swarm:
     particles: 30
     iterations: 60
@@ -60,14 +70,14 @@ periodic:
     social: 1.494
   seed: 0
 
-rivals:
-  swarm:  # LSSVM's, which has only two numbers to find
+rivals:  # the learners other than the ELM
+  swarm:  # for LSSVM, SVR and ridge, which have at most two numbers to find
     particles: 15
     iterations: 20
     inertia: 0.729
     cognitive: 1.494
     social: 1.494
-  widths: [8, 32]  # CNN-GRU's, as are the next three
+  widths: [8, 32]  # CNN-GRU's and LSTM's, as are the next three
   epochs: 400
   patience: 60
   learning_rate: 0.01
@@ -76,9 +86,16 @@ rivals:
 comparison:
   peers: []  # auto-ets and chronos-2, with the `peers` extra
   models: []  # your own, such as models.forest:my_model for my_model(task) in models/forest.py
+  variants:  # the hybrid above with some settings changed, each tested against it
+    - name: without the swarm
+      colour: '#882255'
+      changes: {periodic: {optimiser: none}}
+    - name: without rain and water level
+      colour: '#999933'
+      changes: {training: {inputs: no-drivers}}
 
 forecast_sensitivity:
-  variants:  # other ways to denoise, as changes to `decomposition`
+  variants:  # other ways to denoise, as changes to the defaults of `decomposition`
     - name: no denoising
       changes: {wavelet_levels: 0}
     - name: 1 level shrunk
@@ -103,6 +120,7 @@ clustering:
   acceleration: false
   states: null  # null: K at the elbow
   most_states: 10
+  resting: within-noise  # or slowest: the states that are level 0
   seed: 0
 
 classification:
@@ -117,6 +135,7 @@ classification:
   resnet: {depth: 4, learning_rate: 0.01, batch_size: 32, optimizer: adam}
   mlp: {depth: 3, learning_rate: 0.01, batch_size: 32, optimizer: adam}
   lenet: {depth: 5, learning_rate: 0.001, batch_size: 32, optimizer: adam}
+  classifiers: []  # beside the networks, such as sklearn.svm:SVC or your own models.FILE:NAME
   search:
     draws: 0  # 0: the networks above, which are the paper's winners; the paper drew 20
     folds: 5

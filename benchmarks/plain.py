@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from slopecast.forecasting.paper.learner import Samples
+from slopecast.forecasting.paper.optimiser import particle_swarm
+from slopecast.forecasting.paper.samples import Samples
 from slopecast.forecasting.paper.settings import Periodic
-from slopecast.forecasting.paper.swarm import minimise
 from slopecast.records.record import Record
 from slopecast.warning.paper.inputs import CHANGES, DECAYS, RAIN_DAYS
 from slopecast.warning.paper.settings import Architecture, Classification
@@ -27,7 +27,7 @@ def pso_elm(settings: Periodic, samples: Samples) -> None:
     def cost(swarm: np.ndarray) -> np.ndarray:
         return np.array([validation_rmse(particle) for particle in swarm])
 
-    minimise(cost, settings.neurons * width, settings.swarm, settings.seed)
+    particle_swarm(cost, settings.neurons * width, settings.swarm, settings.seed)
 
 
 def window_inputs(record: Record, size: int, step: int) -> pd.DataFrame:

@@ -21,7 +21,7 @@ import slopecast
 from slopecast.datasets.stand_ins import gnss_slope, reservoir_slope
 from slopecast.forecasting.outlook import outlook
 from slopecast.forecasting.paper import decomposition, elm, triggers
-from slopecast.forecasting.paper.learner import Samples
+from slopecast.forecasting.paper.samples import Samples
 from slopecast.forecasting.paper.settings import Decomposition, Periodic, Triggers
 from slopecast.records.record import Record
 from slopecast.reporting.tables import heading
@@ -122,9 +122,7 @@ def methods() -> Rows:
         samples = Samples(inputs, np.tanh(inputs.sum(axis=1)), 115 * size, 115 * size)
         record = hourly(size)
         pairs = {
-            "PSO-ELM fit": [
-                partial(fit, Periodic(), samples) for fit in (plain.pso_elm, elm.pso_elm)
-            ],
+            "PSO-ELM fit": [partial(fit, Periodic(), samples) for fit in (plain.pso_elm, elm.elm)],
             "Window velocities and 29 inputs": [
                 partial(plain.window_inputs, record, 48, 2),
                 lambda record=record: network_inputs(
@@ -221,6 +219,9 @@ def default_sites() -> Rows:
         yield {"command": "slopecast init", **command(Path(name), "slopecast", "init", ".")}
         yield {"command": "dvc repro --force", **command(Path(name), "dvc", "repro", "--force")}
         yield {"command": "dvc repro, nothing changed", **command(Path(name), "dvc", "repro")}
+        for change in ("periodic.neurons=20", "decomposition.method=emd"):
+            words = "dvc", "exp", "run", "-S", change
+            yield {"command": " ".join(words), **command(Path(name), *words)}
         yield {"command": "slopecast pages", **command(Path(name), "slopecast", "pages")}
 
 

@@ -1,13 +1,20 @@
 """The manual against the code."""
 
+import ast
 import inspect
 import re
 from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
+from ruamel.yaml import YAML
 
 import slopecast
+from slopecast.forecasting.paper.sensitivity import TO_THE_LETTER as LETTER
+from slopecast.forecasting.paper.sensitivity import departures
+from slopecast.pipeline.fingerprints import code_cells
+from slopecast.pipeline.overrides import nested
+from slopecast.warning.paper.settings import TO_THE_LETTER
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "python.md").read_text("utf-8")
@@ -25,6 +32,23 @@ def test_a_public_function_documents_its_parameters_and_result(name, listed):
     assert re.findall(r"\w+", listed) == parameters
     assert [x for x in parameters if not re.search(rf"^\**{x}$", text, re.MULTILINE)] == []
     assert "\nReturns\n" in text
+
+
+@pytest.mark.parametrize("notebook", sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda x: x.stem)
+def test_a_notebook_computes_through_names_that_the_manual_lists(notebook):
+    page = (ROOT / "docs" / "notebooks.md").read_text("utf-8")
+    rows = dict(re.findall(r"(?m)^\| `([\w.]+)` \| (.*)", page))
+    for node in ast.walk(ast.parse("\n".join(code_cells(notebook)))):
+        if isinstance(node, ast.ImportFrom) and re.match(r"slopecast(?!\.reporting)", node.module):
+            listed = rows.get(node.module.removeprefix("slopecast."), "")
+            assert [x.name for x in node.names if f"`{x.name}`" not in listed] == [], node.module
+
+
+def test_the_command_for_the_papers_letter_undoes_every_departure():
+    page = (ROOT / "docs" / "experiments.md").read_text("utf-8")
+    command = page.partition("## Both papers to the letter")[2].split("```")[1]
+    given = {key: YAML().load(value) for key, value in re.findall(r"-S (\S+)=(\S+)", command)}
+    assert nested(given) == departures()[LETTER] | TO_THE_LETTER
 
 
 def tables(page):

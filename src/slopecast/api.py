@@ -6,6 +6,8 @@ from typing import cast
 
 import pandas as pd
 
+from slopecast.errors import SlopecastError
+from slopecast.evaluation.origins import column_to_attrs
 from slopecast.forecasting import caveats
 from slopecast.forecasting.backtest import forecast_each, past_task, run_task
 from slopecast.forecasting.models import find_model
@@ -68,8 +70,11 @@ def backtest(
     step: int = 1,
     model: str | Model = "default",
     drivers: str = "unknown",
+    *,
+    protocol: str = "forward",
+    validation_from: Moment | None = None,
 ) -> pd.DataFrame:
-    """What a model would have forecast from past origins, each time from the past alone.
+    """What a model would have forecast from past origins; by default, from the past alone.
 
     Parameters
     ----------
@@ -85,15 +90,32 @@ def backtest(
         A model's name, or a function from a `Task` to an array of origins by leads.
     drivers
         `"unknown"`, or `"observed"` to hand the model the rain and level that really followed.
+    protocol
+        `"forward"`, or for a hybrid `"paper"`: the whole series is denoised and decomposed first,
+        the drivers are observed, and the learner is fitted once. No user could have had the result.
+    validation_from
+        Under the paper protocol, where the span that tunes the learner begins. By default it is
+        the last quarter of the readings up to `start`.
 
     Returns
     -------
     One row for each origin and lead: `origin`, `time`, `lead`, `observed_mm`, `forecast_mm`, and
     the 90% interval `lower_mm` to `upper_mm`. `observed_mm` is the raw reading, and is NaN in a
-    gap and past the end of the record.
+    gap and past the end of the record. The paper protocol adds `denoised_mm`, the series that
+    the paper scores against.
     """
     check_record(record, "backtest")
-    return run_task(past_task(record, start, horizon, step, drivers), find_model(model))
+    task, function = past_task(record, start, horizon, step, drivers), find_model(model)
+    if protocol not in ("forward", "paper"):
+        raise SlopecastError(f"protocol must be 'forward' or 'paper', not {protocol!r}")
+    if protocol == "forward":
+        if validation_from is not None:
+            raise SlopecastError("validation_from is for protocol='paper'")
+        return column_to_attrs(run_task(task, function))
+    if not hasattr(function, "with_hindsight"):
+        raise SlopecastError("protocol='paper' is for a hybrid; other models decompose nothing")
+    split = None if validation_from is None else record.moment(validation_from)
+    return column_to_attrs(function.with_hindsight(task, split))
 
 
 def _on_the_grid(record: Record, scenario: object) -> bool:

@@ -7,8 +7,10 @@ import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import numpy as np
+from joblib.externals.loky import process_executor
 
 os.environ["KERAS_BACKEND"] = "tensorflow"  # a user's keras.json may name another
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
@@ -28,6 +30,8 @@ tf.config.experimental.enable_op_determinism()
 with suppress(RuntimeError):  # the caller's program has started TensorFlow and chosen already
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
+# joblib replaces a worker that has grown by 300 MB, and TensorFlow alone takes more.
+process_executor._MAX_MEMORY_LEAK_SIZE = 3_000_000_000
 
 PRECISION = "float64"
 WEIGHT_GRID = 2.0**-16
@@ -143,6 +147,22 @@ def _as_vector(tensors: Sequence[tf.Tensor]) -> tf.Tensor:
     return tf.concat([tf.reshape(tensor, [-1]) for tensor in tensors], axis=0)
 
 
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function compiled by XLA, once for each shape of its tensors.
+
+    `tf.function` alone spends longer on choosing its graph than a small network does on a batch.
+    """
+    traced, graphs = tf.function(function, jit_compile=True, autograph=False), {}
+
+    def call(*tensors: tf.Tensor) -> Any:
+        shapes = tuple(tuple(tensor.shape) for tensor in tensors)
+        if shapes not in graphs:
+            graphs[shapes] = traced.get_concrete_function(*tensors)
+        return graphs[shapes](*tensors)
+
+    return call
+
+
 class Trainer:
     """A model with one compiled call for a whole epoch.
 
@@ -166,8 +186,8 @@ class Trainer:
         optimizer.build([self._vector])
         self._state = [*model.variables, *optimizer.variables]
         self._untrained = [variable.numpy() for variable in self._state]
-        self._epoch = tf.function(self._steps, jit_compile=True, autograph=False)
-        self._forward = tf.function(lambda x: model(x), jit_compile=True, autograph=False)
+        self._epoch = _compiled(self._steps)
+        self._forward = _compiled(lambda inputs: model(inputs))
 
     @double_precision()
     def fit(
@@ -214,7 +234,7 @@ class Trainer:
         """The model's outputs. Batches have one size, so a row's result depends on no other row."""
         size = self._prediction_batch
         padded = np.pad(inputs.astype(PRECISION), [(0, -len(inputs) % size), (0, 0)])
-        batches = padded.reshape(-1, size, inputs.shape[1])
+        batches = map(tf.constant, padded.reshape(-1, size, inputs.shape[1]))
         return np.concatenate([self._forward(batch).numpy() for batch in batches])[: len(inputs)]
 
     def _steps(

@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 
 SCHEDULER_VARIABLE = "SLOPECAST_SCHEDULER"
 CONNECT_SECONDS = 10
+START_SECONDS = 4
+"""Work that takes less on one core ends before more would have paid for their start."""
 
 
 def run(

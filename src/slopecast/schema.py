@@ -21,6 +21,23 @@ class Section(BaseModel):
         except ValidationError as error:
             raise SlopecastError("; ".join(map(_describe, error.errors()))) from None
 
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """These settings with some of them changed, at any depth."""
+        return self.checked(merged(self, changes))
+
+
+def merged(settings: Section | Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings with `changes` made. A section keeps the keys that `changes` leaves out.
+
+    >>> merged({"swarm": {"particles": 30, "iterations": 60}}, {"swarm": {"particles": 8}})
+    {'swarm': {'particles': 8, 'iterations': 60}}
+    """
+    found = dict(settings)
+    for name, value in changes.items():
+        is_section = isinstance(found.get(name), Section | Mapping) and isinstance(value, Mapping)
+        found[name] = merged(found[name], value) if is_section else value
+    return found
+
 
 class Seeded(Section):
     """Settings of work that draws random numbers."""
@@ -37,6 +54,6 @@ def _describe(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "extra_forbidden":
         return f"{key}: unknown setting"
     cause = fault["msg"].removeprefix("Value error, ")
-    if not isinstance(fault["input"], Mapping):
+    if not isinstance(fault["input"], Mapping | list):
         cause += f" (got {fault['input']!r})"
     return f"{key}: {cause}" if key else cause

@@ -44,11 +44,11 @@ def assert_no_look_ahead(tmp_path):
     and level go one horizon later.
     """
 
-    def check(model, record, start, cut, horizon=3, step=1, drivers="unknown"):
+    def check(model, record, start, cut, horizon=3, step=1, drivers="unknown", protocol="forward"):
         def answers(readings):
             readings.to_csv(tmp_path / "slope.csv")
             again = read_record(tmp_path / "slope.csv", sign=1)
-            rows = backtest(again, start, horizon, step, model, drivers)
+            rows = backtest(again, start, horizon, step, model, drivers, protocol=protocol)
             return rows.loc[rows["origin"] <= cut, ANSWERS]
 
         whole = record.readings

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.api as sm
 from scipy import stats
 from sklearn import metrics
 
@@ -11,8 +10,6 @@ from slopecast.api import backtest
 from slopecast.errors import TooShort
 from slopecast.evaluation.scores import (
     accuracy,
-    against_rivals,
-    diebold_mariano,
     interval_score,
     score,
     shared_targets,
@@ -56,23 +53,3 @@ def test_skill_is_zero_for_persistence_and_one_for_the_truth(slopes):
     still = backtest(record, "2012-01-01", 2, model="persistence")
     runs = {"still": still, "true": still.assign(forecast_mm=still["observed_mm"])}
     assert score(record, runs, "moving")["skill"].tolist() == pytest.approx([0, 0, 1, 1])
-    table = against_rivals(record, runs, "true")
-    assert table["rmse_ratio"].tolist() == [0, 0]
-    assert table["p_value"].between(0, 0.2).all()
-
-
-def test_diebold_mariano_is_the_t_test_of_a_regression_on_the_slowest_cosines():
-    differences = np.random.default_rng(0).normal(0.1, 1, 200)
-    waves = np.cos(np.pi * np.outer(np.arange(10), np.arange(200) + 0.5) / 200)  # 200 // 21 = 9
-    waves /= np.linalg.norm(waves, axis=1, keepdims=True)
-    fit = sm.OLS(waves @ differences, waves @ np.ones(200)).fit()
-    assert diebold_mariano(differences, 7) == pytest.approx(fit.pvalues[0])
-
-
-@pytest.mark.parametrize(("count", "overlap"), [(17, 1), (36, 3), (36, 6), (150, 7)])
-def test_overlapping_forecasts_do_not_pass_chance_off_as_skill(count, overlap):
-    noise = np.random.default_rng(1).normal(size=(1500, count + overlap - 1))
-    overlapping = [np.convolve(row, np.ones(overlap), "valid") for row in noise]
-    assert 0.03 < np.mean([diebold_mariano(each, overlap) < 0.05 for each in overlapping]) < 0.07
-    assert diebold_mariano(overlapping[0] + 3 * overlap, overlap) < 0.05
-    assert np.isnan(diebold_mariano(overlapping[0][: 4 * overlap - 1], overlap))

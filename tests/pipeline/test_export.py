@@ -9,6 +9,7 @@ import pytest
 
 from slopecast.commands.cli import main
 from slopecast.pipeline.stage import Stage
+from slopecast.pipeline.study import WRITES_VARIABLE
 from slopecast.reporting.style import panels
 from slopecast.study.init import init
 
@@ -21,6 +22,7 @@ class Result:
 @pytest.fixture
 def study(tmp_path, monkeypatch):
     monkeypatch.chdir(init(tmp_path))
+    monkeypatch.setenv(WRITES_VARIABLE, "1")
     return tmp_path
 
 

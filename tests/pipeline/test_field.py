@@ -22,11 +22,17 @@ def test_the_field_study_has_the_same_stages_and_valid_public_sites(tmp_path, mo
     (tmp_path / "bazimen").mkdir()
     (tmp_path / "bazimen/both_stations.csv").touch()
     monkeypatch.setenv("SLOPECAST_DATA", str(tmp_path))
-    assert "bazimen-zg110" in Study(field.prepare(home)).sites("comparison")
+    study = Study(field.prepare(home))
+    assert "bazimen-zg110" in study.sites("comparison") and "bazimen" in study.sites("slope")
 
 
-def test_plot_data_stays_behind_and_credit_is_given(tmp_path):
-    for name in ("README.md", "hill/metrics/record.json", "hill/plots/comparison.csv"):
+def test_plot_data_and_forecasts_stay_behind_and_credit_is_given(tmp_path):
+    for name in (
+        "README.md",
+        "hill/metrics/record.json",
+        "hill/plots/comparison.csv",
+        "hill/forecasts/default.csv",
+    ):
         path = tmp_path / "study" / "reports" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()

@@ -18,7 +18,7 @@ LABEL = """=八字门 "a" 'b' $(touch x) ${sites} <b>"""
 SWARM = {"particles": 4, "iterations": 2}
 SHALLOW = {"depth": 1, "learning_rate": 0.01}
 REDUCED = {
-    "training": {"refit_every": 1000, "history": 60, "seeds": 2},
+    "training": {"refit_every": 1000, "history": 60, "seeds": 1},
     "decomposition": {"window": 48},
     "periodic": {"swarm": SWARM},
     "rivals": {"swarm": SWARM, "widths": [4], "epochs": 2},
@@ -28,6 +28,7 @@ REDUCED = {
     "classification": {
         "epochs": 2,
         "seeds": 1,
+        "classifiers": ["sklearn.tree:DecisionTreeClassifier"],
         "resnet": SHALLOW,
         "mlp": SHALLOW,
         "lenet": SHALLOW,
@@ -49,6 +50,12 @@ def honest(task, mm_per_step=50):
 def leaking(task):
     smooth = task.record.displacement.rolling(5, 1, center=True).mean().to_numpy()
     return smooth[task.origins, None] + 0 * task.leads
+""",
+    "parts": """
+import pandas as pd
+
+def smoothed(values, span=9):
+    return pd.Series(values).rolling(span, 1, center=True).mean()
 """,
     "rules": """
 def limit(record, train_until):
@@ -125,6 +132,11 @@ def test_three_commands(run, tmp_path):
     assert "| models.steady:honest |" in summary and "| models.rules:limit |" in summary
     assert "models.steady:honest" in (reports / "export/tables/comparison/chance.tex").read_text()
     assert "models.rules:limit" in (reports / "export/outlook.json").read_text("utf-8")
+    assert metrics["classification"]["paper_accuracy"]["kmeans-DecisionTreeClassifier"] > 0.5
+    assert (
+        "kmeans-DecisionTreeClassifier"
+        in (reports / "export/tables/threshold_comparison/events.csv").read_text()
+    )
     forecast = pd.read_csv(reports / "export/tables/outlook/forecast.csv")
     assert (forecast["movement_mm"] == 0).all()
 
@@ -146,3 +158,20 @@ def test_three_commands(run, tmp_path):
     rerun = re.findall(r"Running stage '(.+)'", run("dvc", "repro", cwd=study))
     assert rerun == ["fingerprints", "comparison@export", "triggers@export", "summary"]
     assert "looks ahead" not in (reports / "README.md").read_text("utf-8")
+
+    run("git", "add", "--all", cwd=study)
+    run("git", "commit", "--message", "Run", cwd=study)
+    params["sites"]["export"]["label"] = "plain"  # `dvc exp run -S` would expand its ${sites}
+    YAML().dump(params, study / "params.yaml")
+    parts = "decomposition.method=models.parts:smoothed", "periodic.learner=sklearn.svm:SVR"
+    run("dvc", "exp", "run", "-S", parts[0], "-S", parts[1], "comparison", cwd=study)
+    tables = reports / "export/tables"
+    assert "models.parts:smoothed,des,six,SVR" in (tables / "periodic/parts.csv").read_text()
+    scores = pd.read_csv(tables / "comparison/protocols.csv", index_col=0).loc["des-SVR"]
+    assert 0 < scores["RMSE (mm): paper"] < scores["RMSE (mm): forward, drivers observed"]
+    plots = json.loads(run("dvc", "plots", "diff", "--json", cwd=study))["data"]
+    for name in ("comparison", "comparison_paper"):
+        (plot,) = plots[f"reports/export/plots/{name}.csv"]
+        drawn = {(x["model"], x["rev"]): x["rmse_mm"] for x in plot["content"]["data"]["values"]}
+        assert {("des-SVR", "workspace"), ("des-pso-elm", "HEAD")} <= drawn.keys()
+        assert drawn["des-lssvm", "workspace"] != drawn["des-lssvm", "HEAD"]

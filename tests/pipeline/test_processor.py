@@ -69,7 +69,8 @@ def test_a_users_choice_of_kernels_wins():
 
 
 @pytest.mark.skipif(not AVX2.intersection(instruction_sets()), reason="this processor lacks AVX2")
-def test_a_stage_and_its_workers_run_the_avx2_kernels(tmp_path):
+def test_a_stage_and_its_workers_run_the_avx2_kernels(tmp_path, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     study = init(tmp_path)
     path = study / "notebooks/12_summary.ipynb"
     notebook = nbformat.read(path, 4)

@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pandas as pd
 import pytest
 from ruamel.yaml import YAML
@@ -152,7 +153,11 @@ def test_the_sensitivity_reports_start_from_what_the_others_found(finished):
     tables = finished / "reports/monthly/tables"
     as_set = pd.read_csv(tables / "forecast_sensitivity/errors.csv").iloc[0]
     found = as_set[["paper_test_rmse_mm", "forward_test_rmse_mm"]].tolist()
-    assert found == pytest.approx(list(metrics(finished, "monthly", "periodic").values()), 1e-4)
+    periodic = metrics(finished, "monthly", "periodic")
+    assert found == pytest.approx([periodic["paper_rmse_mm"], periodic["forward_rmse_mm"]], 1e-4)
+    for stage, table in (("forecast", "monthly/{}/departures"), ("warning", "hourly/{}/agreement")):
+        path = table.format(f"tables/{stage}_sensitivity") + ".csv"
+        assert "to the letter" in (finished / "reports" / path).read_text()
 
 
 def test_a_short_record_leaves_stated_gaps_and_costs_the_others_nothing(finished):
@@ -182,18 +187,37 @@ def test_the_stages_agree_with_backtest(finished):
     stored = pd.read_pickle(finished / "data/interim/monthly/periodic/result.pkl")
     record = slopecast.read_record(**SITES["monthly"])
     expected = slopecast.backtest(record, "2011-06-01", horizon=3, model="des-pso-elm")
-    pd.testing.assert_frame_equal(stored[0].forward["unknown"]["des-pso-elm"], expected)
+    pd.testing.assert_frame_equal(
+        stored.forward["unknown"]["des-pso-elm"][0].drop(columns="origin_mm"), expected
+    )
+
+
+def test_the_forecast_files_give_the_reports_table(finished):
+    table = pd.read_csv(finished / "reports/monthly/tables/comparison/chance.csv", index_col=0)
+    chosen = "protocol == 'forward' and drivers == 'unknown' and span == 'test' and lead == 1"
+    folder = finished / "reports/monthly/forecasts"
+    runs = {
+        x: pd.read_csv(folder / f"{x.replace(' ', '-')}.csv").query(chosen) for x in table.index
+    }
+    found = slopecast.compare(runs)
+    assert len(runs) == len(list(folder.iterdir())) == 9
+    pd.testing.assert_frame_equal(
+        found[["rmse_mm", "p_value"]], table[["rmse_mm", "p_value"]], atol=0.01
+    )
+
+
+def test_the_metrics_are_the_papers_scores_with_those_of_validation(finished):
+    summary = metrics(finished, "summary", "summary")
+    assert summary["monthly"] == metrics(finished, "monthly", "periodic")
+    assert summary["monthly"]["validation_rmse_mm"] > 0 < summary["hourly"]["validation_accuracy"]
+    every = "".join(path.read_text() for path in finished.glob("reports/*/metrics/*.json"))
+    assert "least_" not in every and "best_" not in every
 
 
 def test_a_stage_gets_the_settings_that_dvc_declares(finished):
     program = "import dvc.api, json; print(json.dumps(dvc.api.params_show(stages='trend@monthly')))"
     ours = Study(finished).declared("trend", "monthly")
-    nested = {
-        "export": ours.pop("export"),
-        "trend": ours.pop("trend"),
-        "sites": {"monthly": {"validation_from": ours.popitem()[1]}},
-    }
-    assert (json.loads(run(finished, sys.executable, "-c", program)), ours) == (nested, {})
+    assert json.loads(run(finished, sys.executable, "-c", program)) == ours
 
 
 def test_an_experiment_reruns_only_what_uses_its_setting(study):
@@ -202,16 +226,21 @@ def test_an_experiment_reruns_only_what_uses_its_setting(study):
         "periodic@monthly",
         "periodic@short",
         "comparison@monthly",
-        "forecast_sensitivity@monthly",
-        "forecast_sensitivity@short",
+        "comparison@short",
         "summary",
     }
     changed = json.loads(run(study, "dvc", "metrics", "diff", "--json"))
     assert changed["reports/monthly/metrics/periodic.json"]["forward_rmse_mm"]["diff"] != 0
-    assert "dvc_plots" in run(study, "dvc", "plots", "show")
+    plots = json.loads(run(study, "dvc", "plots", "diff", "--json"))["data"]
+    (plot,) = plots["reports/monthly/plots/comparison.csv"]
+    points = pd.DataFrame(plot["content"]["data"]["values"]).astype({"rmse_mm": float})
+    change = points.groupby("model")["rmse_mm"].agg(np.ptp)
+    assert len(change) == 9 and change["des-pso-elm"] > 0 == change["des-lssvm"]
 
 
-def test_a_new_word_for_the_reader_retrains_nothing(study):
+def test_a_new_word_for_the_reader_or_law_of_failure_retrains_nothing(study):
+    with (study / "src/slopecast/motion/voight.py").open("a") as file:
+        file.write("# another version\n")
     code = study / "src/slopecast/records/io/vocabulary.py"
     code.write_text(code.read_text().replace("verschiebung", "verschiebung|spostamento"))
     output = run(study, "dvc", "repro", "rivals@monthly", "classification@hourly")

@@ -34,6 +34,19 @@ def test_the_file_points_to_no_page_that_a_study_lacks():
         ("comparison.models", ["forest.py"], "comparison.models.0: write models.FILE:FUNCTION"),
         ("outlook.model", "forest:my_model", "outlook.model: write models.FILE:FUNCTION"),
         ("forecast_sensitivity.variants", [{"name": "x", "changes": {"mode": 2}}], "mode: unknown"),
+        ("decomposition.method", "emdd", "decomposition.method: choose from vmd, emd, ceemdan"),
+        (
+            "periodic.learner",
+            "forest.py",
+            "periodic.learner: .*sklearn.MODULE:CLASS, or write models",
+        ),
+        ("comparison.variants", [{"name": "x", "changes": {"perodic": {}}}], "perodic: unknown"),
+        (
+            "comparison.variants",
+            [{"name": "x", "changes": {}}] * 2,
+            "two variants have the name 'x'$",
+        ),
+        ("comparison.variants", [{"name": "x", "colour": "red", "changes": {}}], "as in '#882255'"),
         ("warning_sites", ["nowhere"], "warning_sites: 'nowhere' is not under"),
     ],
 )

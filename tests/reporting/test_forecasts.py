@@ -1,7 +1,6 @@
 from io import BytesIO
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from slopecast.datasets.stand_ins import reservoir_slope
@@ -59,22 +58,6 @@ def test_the_tables_agree_with_errors_worked_out_directly(ahead):
     assert skill == pytest.approx(1 - rmse["drift"] / rmse["persistence"])
     targets = forecasts.periods_table(RECORD, ahead.past)["targets"].xs("default", level="model")
     assert targets["moving"] + targets["quiet"] == targets["all"] == track["targets"]
-
-
-def test_verdicts_follow_the_test(ahead):
-    rows = ahead.past["default"]
-    runs = {"default": rows, "twin": rows, "off": rows.assign(forecast_mm=rows["forecast_mm"] + 99)}
-    verdicts = forecasts.chance_table(RECORD, runs)["verdict"]
-    assert verdicts.tolist() == ["cannot be tested", "default is better"]
-    assert set(forecasts.chance_table(RECORD, runs, "off")["verdict"]) == {"off is worse"}
-
-
-def test_a_clear_test_is_not_enough_if_another_seed_would_lose(ahead):
-    rows = ahead.past["default"]
-    runs = {"default": rows, "off": rows.assign(forecast_mm=rows["forecast_mm"] + 99)}
-    seeds = pd.Series({("default", 0): 5, ("default", 1): 5, ("off", 0): 99, ("off", 1): 4})
-    (verdict,) = forecasts.chance_table(RECORD, runs, rmse_by_seed=seeds)["verdict"]
-    assert verdict == "depends on the seed"
 
 
 def test_a_slope_that_has_failed_gets_no_forecast():

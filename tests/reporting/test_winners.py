@@ -1,17 +1,21 @@
-"""The sentences that declare a winner, on scores whose order is known."""
+"""The sentences that declare a winner, on forecasts whose order is known."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from slopecast.datasets.stand_ins import reservoir_slope
 from slopecast.evaluation.repeats import by_repeat
-from slopecast.reporting.classification import standing
-from slopecast.reporting.forecast_sensitivity import finding
-from slopecast.reporting.protocols import in_words, ranking, verdict
+from slopecast.evaluation.significance import BEATS, CHANCE, LOSES
+from slopecast.forecasting.paper.trial import Trial
+from slopecast.reporting.classification import resnet_sentences
+from slopecast.reporting.forecast_sensitivity import smoothing_finding
+from slopecast.reporting.protocols import forward_sentence, in_words
+from slopecast.reporting.summary import SiteResults, _pooled
 from slopecast.reporting.tables import as_markdown
 from slopecast.reporting.trend import errors_table, smoothing_sentence
 
-PLAIN = {"persistence": 9, "drift": 6, "seasonal": 7}
+TRIAL = Trial.on(reservoir_slope(), "2016-07", "2019-05", horizon=1, seeds=3)
 
 
 def repeated(level, **columns):
@@ -29,98 +33,86 @@ def repeated(level, **columns):
     return by_repeat(tables)
 
 
-def hybrids(elm, lssvm, gru):
-    return {"des-pso-elm": elm, "des-lssvm": lssvm, "des-cnn-gru": gru} | PLAIN
+def erring_by(name, *errors_mm, trial=TRIAL):
+    """The trial with a model whose seeds miss every reading by these amounts."""
+    return trial.with_models({name: [lambda task, x=x: task.observed + x for x in errors_mm]})
 
 
 @pytest.mark.parametrize(
     ("errors", "outcome"),
     [
-        ([3, 4, 5], "**4.00 (3.00 to 5.00) mm**. On this test span it beats"),
-        ([3, 4, 6.5], "it neither beats nor loses to"),
-        ([5, 8, 8], "it neither beats nor loses to"),
-        (6, "**6.00 mm**. On this test span it neither beats nor loses to"),
-        ([6.5, 8, 8], "it loses to"),
+        ([0], "(mean absolute error 0 mm) beats `persistence` (7.27 mm, p < 0.001), `drift`"),
+        ([0.1, 0.2, 0.3], "(mean absolute error 0.200 mm) beats `persistence`"),
+        ([0, 0, 9], "cannot be told from `persistence`"),
+        ([7], "cannot be told from `persistence` (7.27 mm, p = 1), `drift` (7.21 mm, p = 1) or"),
+        ([90, 91, 92], "loses to `persistence`"),
     ],
 )
-def test_a_model_beats_the_best_baseline_only_with_every_seed(errors, outcome):
-    scores = repeated("model", forward_unknown_rmse_mm={"own": errors} | PLAIN)
-    assert f"{outcome} the best plain baseline, `drift`, at 6.00 mm." in verdict(scores, "own")
+def test_a_model_beats_the_plain_rules_only_beyond_the_span_and_the_seeds(errors, outcome):
+    assert outcome in forward_sentence(erring_by("own", *errors), "own")
 
 
-@pytest.mark.parametrize(
-    ("p_value", "ending"),
-    [(0.01, "more than chance (p = 0.0100)."), (0.3, "be chance (p = 0.300)."), (np.nan, " mm.")],
-)
-def test_a_win_says_whether_it_could_be_chance(p_value, ending):
-    scores = repeated("model", forward_unknown_rmse_mm={"own": 3} | PLAIN)
-    chance = pd.DataFrame({"p_value": {"persistence": 0.0, "drift": p_value}})
-    assert verdict(scores, "own", chance).endswith(ending)
+def test_a_short_span_is_said_to_be_one_and_a_name_stays_text():
+    trial = erring_by("<b>`", 0, trial=Trial.on(TRIAL.record, "2016-07", "2020-03", 1, 1))
+    said = forward_sentence(trial, "<b>`")
+    assert "the test span is too short to tell *&lt;b&gt;&#96;* (mean" in said
+    assert "beats" not in said
 
 
-@pytest.mark.parametrize(
-    ("errors", "outcome"),
-    [
-        (hybrids([1, 2, 3], [4, 4, 5], 8), "`des-pso-elm`, beats both other hybrids."),
-        (hybrids([1, 2, 4.5], [4, 4, 5], 8), "no hybrid beats both others"),
-        (hybrids([6, 7, 7], [4, 4, 5], [1, 2, 8]), "`des-pso-elm`, loses to `des-lssvm`."),
-        (hybrids(9, 4, 5), "loses to `des-lssvm` and `des-cnn-gru`."),
-    ],
-)
-def test_the_papers_choice_wins_only_beyond_the_seeds(errors, outcome):
-    scores = repeated("model", paper_rmse_mm=hybrids(1, 2, 3), forward_unknown_rmse_mm=errors)
-    paper, forward = ranking(scores).split(" Forward, ")
-    assert paper.endswith("beats both other hybrids.")
-    assert outcome in forward
-    assert "one seed" not in forward
-    assert "Only one seed ran" in ranking(scores.query("repeat == 0"))
+def test_a_slopes_stations_are_pooled():
+    trials = {"a": TRIAL, "b": Trial.on(reservoir_slope(3), "2016-07", "2019-05", 1, 1)}
+    sites = [
+        SiteResults(name, name, {}, {"comparison": {"hybrid": "own", "one_step": runs}}, {})
+        for name, trial in trials.items()
+        for runs in [erring_by("own", 0.1, trial=trial).one_step()]
+    ]
+    slopes = {"x": {"label": "X", "sites": ["a", "b"]}, "y": {"label": "Y", "sites": ["a", "c"]}}
+    ((label, table),) = _pooled(sites, slopes)
+    assert (label, table.loc["drift", "verdict"]) == ("X", "loses to own")
+    assert table["targets"].tolist() == [30] * 4
 
 
 def test_resnet_is_placed_against_each_rival():
-    accuracy = {
-        "kmeans-resnet": [0.8, 0.85, 0.9],
-        "kmeans-mlp": [0.6, 0.7, 0.79],
-        "kmeans-lenet": [0.7, 0.7, 0.81],
-        "majority": 0.95,
-    }
-    paper = repeated("method", accuracy=accuracy)
-    said = standing(pd.concat({"paper": paper, "forward": paper * np.nan}, names=["protocol"]))
-    assert said == (
-        "Under the paper protocol, ResNet's accuracy is **0.850 (0.800 to 0.900)**: it beats "
-        "`kmeans-mlp`; it loses to `majority`; it cannot be told from `kmeans-lenet`. "
-        "Forward, there is no window to test on."
+    paper = repeated("method", accuracy={"kmeans-resnet": [0.8, 0.85, 0.9]})
+    scores = pd.concat({"paper": paper, "forward": paper * np.nan}, names=["protocol"])
+    columns = {"outcome": [BEATS, CHANCE, LOSES], "p_value": [0.01, 0.5, 0.02]}
+    tests = {"paper": pd.DataFrame(columns, ["kmeans-mlp", "kmeans-lenet", "majority"])}
+    assert resnet_sentences(scores, tests) == (
+        "Under the paper protocol, ResNet's accuracy is **0.850 (0.800 to 0.900)**, and it beats "
+        "`kmeans-mlp` (p = 0.01); it loses to `majority` (p = 0.02); it cannot be told from "
+        "`kmeans-lenet` (p = 0.5). Forward, there is no window to test on."
     )
 
 
 @pytest.mark.parametrize(
-    ("forward", "effect"),
-    [([11, 12, 13], "a worse forecast"), ([8, 12, 13], "no change beyond"), (5, "a better")],
+    ("outcome", "effect"),
+    [(BEATS, "loses to our"), (CHANCE, "cannot be told from our"), (LOSES, ": beats our")],
 )
-def test_smoothing_that_flatters_is_set_beside_its_forward_cost(forward, effect):
+def test_smoothing_that_flatters_is_set_beside_its_forward_cost(outcome, effect):
     errors = repeated(
-        "denoising",
-        paper_test_rmse_mm={"as set": 5, "heavy": 1},
-        last_slope_test_rmse_mm={"as set": 6, "heavy": 1.5},
-        forward_test_rmse_mm={"as set": [7, 8, 9], "heavy": forward},
+        "reading",
+        paper_test_rmse_mm={"our defaults": 5, "heavy": 1},
+        last_slope_test_rmse_mm={"our defaults": 6, "heavy": 1.5},
+        forward_test_rmse_mm={"our defaults": [7, 8, 9], "heavy": 12},
     )
-    said = finding(errors)
+    said = smoothing_finding(errors.assign(p_value=0.04, outcome=outcome))
     assert "**1.00 mm**, with *heavy*, where repeating the last slope scores 1.50" in said
     assert effect in said
 
 
 def test_smoothing_is_not_compared_with_itself():
-    columns = {"alpha": [1, 0.5], "gamma": 1, "smoothing_rmse_mm": [2, 4], "last_slope_rmse_mm": 3}
+    columns = {"alpha": [1, 0.5], "gamma": 1, "forecast_rmse_mm": [2, 4], "last_slope_rmse_mm": 3}
     errors = pd.DataFrame(columns, ["paper", "forward"], dtype=float)
     paper, forward = smoothing_sentence(errors).split(" Under the forward")
     assert "it *is* the last-slope rule" in paper
-    assert "worse than repeating the last slope (3.00 mm)" in forward
+    assert "repeating the last slope scores 3.00 mm" in forward
     assert errors_table(errors)["last_slope_rmse_mm"].isna().tolist() == [True, False]
 
 
 def test_a_table_shows_the_median_and_the_range():
     protocols = ("paper", "forward_observed", "forward_unknown")
     names = [f"{protocol}_{score}" for protocol in protocols for score in ("rmse_mm", "skill")]
-    scores = repeated("model", **{name: {"elm": [32, 26, 27], "drift": 6} for name in names})
-    _, _, elm, drift = as_markdown(in_words(scores)).splitlines()
-    assert elm == "| elm |" + " 27.0 (26.0 to 32.0) |" * 6
-    assert drift == "| drift |" + " 6.00 |" * 6
+    columns = {name: {"elm": [32, 26, 27], "drift": 6} for name in [*names, "validation_rmse_mm"]}
+    _, _, elm, drift = as_markdown(in_words(repeated("model", **columns))).splitlines()
+    assert elm == "| elm |" + " 27.0 (26.0 to 32.0) |" * 7
+    assert drift == "| drift |" + " 6.00 |" * 7

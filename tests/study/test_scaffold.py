@@ -23,10 +23,6 @@ def test_a_study_is_committed_and_depends_on_no_source(tmp_path, monkeypatch):
     assert Study(folder).sites("record") == Study(ROOT).sites("record")
 
 
-def test_with_code_the_stages_are_the_repositorys(tmp_path):
-    assert (init(tmp_path, code=True) / "dvc.yaml").read_bytes() == (ROOT / "dvc.yaml").read_bytes()
-
-
 def test_nothing_is_overwritten(tmp_path):
     (tmp_path / "params.yaml").write_text("mine")
     with pytest.raises(SlopecastError, match="never overwrites"):

@@ -1,4 +1,4 @@
-"""A study that format 1's own code made, across `slopecast upgrade`."""
+"""A study that an earlier format's own code made, across `slopecast upgrade`."""
 
 import json
 import os
@@ -26,7 +26,7 @@ from slopecast.study.upgrade.yaml_files import with_new_settings
 pytestmark = pytest.mark.xdist_group("upgrade")
 
 ROOT = Path(__file__).parents[2]
-FORMAT_1_COMMIT = "414f24c"
+COMMITS = {1: "414f24c", 2: "bad5d10"}
 OWN_CELL = "print('The north crack opened by', round(record.displacement.iloc[-1]), 'mm')"
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -46,12 +46,13 @@ def files(folder):
 
 
 @pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    """Two sites, a changed setting, a comment and an edited notebook."""
-    folder = tmp_path_factory.mktemp("format-1")
-    archive = ["git", "archive", "--output", folder / "code.tar", FORMAT_1_COMMIT]
+def made(tmp_path_factory, request):
+    """Two sites, a changed setting, a comment and an edited notebook; by default of format 1."""
+    number = getattr(request, "param", 1)
+    folder = tmp_path_factory.mktemp(f"format-{number}")
+    archive = ["git", "archive", "--output", folder / "code.tar", COMMITS[number]]
     if subprocess.run(archive, cwd=ROOT, capture_output=True).returncode:
-        pytest.skip("this checkout lacks the history that holds format 1's code")
+        pytest.skip("this checkout lacks the history that holds that format's code")
     shutil.unpack_archive(folder / "code.tar", folder / "code")
     old = {"PYTHONPATH": str(folder / "code" / "src")}
     run(folder, sys.executable, "-m", "slopecast", "init", "study", **old)
@@ -79,7 +80,8 @@ def study(made, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_study_of_format_1_is_upgraded_and_runs(study, made):
+@pytest.mark.parametrize("made", COMMITS, indirect=True)
+def test_a_study_of_an_earlier_format_is_upgraded_and_runs(study, made):
     said = run(study, "slopecast", "upgrade")
     assert "01_record.ipynb: updated, with your changes carried over" in said
     before, after = files(made), files(study)

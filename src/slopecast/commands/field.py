@@ -13,20 +13,20 @@ from slopecast.datasets.public import DATA_VARIABLE, SOURCES, fetch
 from slopecast.errors import SlopecastError
 from slopecast.files import write_whole
 from slopecast.pipeline.settings import NEEDED_KEYS
-from slopecast.pipeline.study import Study
+from slopecast.pipeline.study import FIELD_STUDY, Study
 from slopecast.pipeline.template import FORMAT_FILE, LISTING_FILES, stock_files
 from slopecast.study.init import init
 
-FOLDER = ".field"
 FILE_KEYS = ("file", "rain_file")
 SLOPES = {
+    "bazimen": {"label": "Bazimen", "sites": ["bazimen-zg111", "bazimen-zg110"]},
     "stampa": {"label": "Stampa", "sites": ["stampa-block4a", "stampa-base"]},
     "salmon-falls": {
         "label": "Salmon Falls",
         "sites": ["salmon-blkm", "salmon-ntoe", "salmon-stoe", "salmon-base"],
     },
 }
-NOT_OURS_TO_SHARE = shutil.ignore_patterns("plots", ".gitignore")  # plot data can list readings
+NOT_OURS_TO_SHARE = shutil.ignore_patterns("forecasts", "plots", ".gitignore")  # they list readings
 CREDITS = """
 ## Credits
 
@@ -46,7 +46,7 @@ def prepare(home: Study) -> Path:
     names = {keys[key] for keys in every_site.values() for key in FILE_KEYS if key in keys}
     sources = {name: path for name in sorted(names) if (path := _source(name))}
     sites = {name: keys for name, keys in sites.items() if keys["file"] in sources}
-    folder = home.root / FOLDER
+    folder = home.root / FIELD_STUDY
     if not folder.exists():
         init(folder, code=True)
     for part in ("src", "notebooks"):
@@ -63,7 +63,9 @@ def prepare(home: Study) -> Path:
         listing: [name for name, keys in sites.items() if needed[0] in keys]
         for listing, needed in NEEDED_KEYS.items()
     }
-    own = {"sites": sites, "slopes": SLOPES, "stations": stations}
+    at_hand = sites | stations
+    slopes = {name: keys for name, keys in SLOPES.items() if set(keys["sites"]) <= set(at_hand)}
+    own = {"sites": sites, "slopes": slopes, "stations": stations}
     YAML().dump(home.params | own | listed, folder / "params.yaml")
     return folder
 

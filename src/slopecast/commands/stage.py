@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import slopecast
-from slopecast.pipeline.runner import execute
-from slopecast.pipeline.study import FINGERPRINTS, SUMMARY, Study
+from slopecast.pipeline.resident import run_stage
+from slopecast.pipeline.study import SUMMARY, Study
 from slopecast.pipeline.template import OWN_CODE
 
 
@@ -30,9 +30,4 @@ def run(namespace: argparse.Namespace) -> None:
         if not own_code.samefile(Path(slopecast.__file__).parent):
             command = [sys.executable, "-m", "slopecast", "stage", namespace.stage, namespace.site]
             raise SystemExit(subprocess.call(command))
-    if namespace.stage == FINGERPRINTS:
-        from slopecast.pipeline.fingerprints import write_fingerprints  # loads pandas
-
-        write_fingerprints(study)
-    else:
-        execute(study, namespace.stage, namespace.site)
+    run_stage(study.root, namespace.stage, namespace.site)

@@ -1,4 +1,4 @@
-"""Scores from repeats with different seeds: their median, their range, and who beats whom."""
+"""Scores from repeats with different seeds: their median and their range."""
 
 from collections.abc import Sequence
 
@@ -36,24 +36,6 @@ def median_and_range(scores: pd.DataFrame) -> pd.DataFrame:
         if (least < most).any():
             columns |= {f"{name}{LEAST}": least, f"{name}{MOST}": most}
     return pd.DataFrame(columns)
-
-
-def beats(errors: pd.Series, rival_errors: pd.Series) -> bool:
-    """Whether the worst repeat of one model has a smaller error than the best of another."""
-    return bool(errors.max() < rival_errors.min())
-
-
-def outcome(errors: pd.Series, rival_errors: pd.Series) -> str | None:
-    """Whether a model "beats" or "loses to" its rival; None where their ranges meet."""
-    if beats(errors, rival_errors):
-        return "beats"
-    return "loses to" if beats(rival_errors, errors) else None
-
-
-def clear_winner(errors: pd.Series) -> str | None:
-    """The model that `beats` every other, if there is one. The index is model, then repeat."""
-    best = median(errors).idxmin()
-    return best if beats(errors.xs(best), errors.drop(best, level=0)) else None
 
 
 def _grouped(scores: pd.DataFrame | pd.Series) -> pd.api.typing.DataFrameGroupBy:

@@ -1,141 +1,163 @@
 """How good forecasts were, on the targets that all the models compared have in common."""
 
 from collections.abc import Mapping
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from slopecast.errors import TooShort
+from slopecast.errors import SlopecastError, TooShort
+from slopecast.evaluation.origins import attrs_to_column
 from slopecast.records.record import Record
 from slopecast.series.coverage import COVERAGE
+from slopecast.series.noise import SMALLEST_STEP_MM
 
-SIGNIFICANCE = 0.05
+SCORES = ("rmse_mm", "mae_mm", "mape_percent", "r2", "skill")
 MOVING_SIGMAS = 3.0
 """A target that rose by more than this many times the reading noise counts as moving."""
+TARGET = ["station", "origin", "lead"]
+"""The columns that say what a forecast is for."""
+SAME_READING_MM = 0.1
+"""Two frames' readings of one target may differ by this, since a CSV file rounds them."""
 
 
-def accuracy(observed: ArrayLike, forecast: ArrayLike) -> dict[str, float]:
-    """RMSE, MAE, MAPE in per cent, R² = 1 - Σe² / Σ(y - ȳ)², and Pearson's r.
+class Terms(NamedTuple):
+    """The sums behind `SCORES`, or what each forecast adds to them."""
 
-    Incomplete pairs are left out, and MAPE leaves out readings of zero. An undefined score is NaN.
+    forecasts: np.ndarray
+    squared_error: np.ndarray
+    absolute_error: np.ndarray
+    share_of_reading: np.ndarray
+    nonzero_readings: np.ndarray
+    squared_departure: np.ndarray
+    squared_movement: np.ndarray
+
+    @classmethod
+    def of(
+        cls, read: np.ndarray, forecast: np.ndarray, at_origin: ArrayLike, mean: ArrayLike
+    ) -> Self:
+        """Those of each forecast, from its reading, that at its origin, and the mean reading."""
+        error, nonzero = np.abs(forecast - read), read != 0
+        share = error / np.where(nonzero, np.abs(read), np.inf)
+        departure, movement = read - mean, read - at_origin
+        return cls(np.ones(len(read)), error**2, error, share, nonzero, departure**2, movement**2)
+
+    @classmethod
+    def by_group(cls, rows: pd.DataFrame, groups: ArrayLike) -> Self:
+        """The sums over each group of `common_targets`. Groups are numbered from 0."""
+        # Each station has its own mean, or the distance between two would flatter R².
+        mean = rows.groupby("station")["observed_mm"].transform("mean").to_numpy()
+        read, forecast, at_origin = rows[["observed_mm", "forecast_mm", "origin_mm"]].to_numpy().T
+        each = cls.of(read, forecast, at_origin, mean)
+        return cls(*(np.bincount(np.asarray(groups), term) for term in each))
+
+    def scores(self) -> dict[str, np.ndarray]:
+        """`SCORES`, once the terms are summed. An undefined score is NaN.
+
+        R² is 1 - Σe² / Σ(y - ȳ)², and skill is 1 - RMSE / the RMSE of "no movement". MAPE leaves
+        out readings of zero.
+        """
+
+        def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+            return part / np.where(whole > SMALLEST_STEP_MM**2, whole, np.nan)
+
+        return {
+            "rmse_mm": np.sqrt(ratio(self.squared_error, self.forecasts)),
+            "mae_mm": ratio(self.absolute_error, self.forecasts),
+            "mape_percent": 100 * ratio(self.share_of_reading, self.nonzero_readings),
+            "r2": 1 - ratio(self.squared_error, self.squared_departure),
+            "skill": 1 - np.sqrt(ratio(self.squared_error, self.squared_movement)),
+        }
+
+
+def accuracy(
+    observed: ArrayLike, forecast: ArrayLike, at_origin: ArrayLike | None = None
+) -> dict[str, float]:
+    """`SCORES` and Pearson's r of the complete pairs. Skill needs the readings `at_origin`.
 
     >>> scores = accuracy([10, 20, 30], [11, 21, 31])
     >>> [round(scores[name], 3) for name in ("rmse_mm", "mape_percent", "r2", "r")]
     [1.0, 6.111, 0.985, 1.0]
     """
-    from sklearn import metrics  # takes a second to import, which `forecast` should not pay
+    pairs = np.array([np.ravel(observed), np.ravel(forecast)], float)
+    complete = ~np.isnan(pairs).any(axis=0)
+    read, expected = pairs[:, complete]
+    before = np.nan if at_origin is None else np.ravel(at_origin)[complete]
+    terms = Terms.of(read, expected, before, read.mean() if len(read) else np.nan)
+    scores = {name: float(x) for name, x in Terms(*map(np.sum, terms)).scores().items()}
+    if at_origin is None:
+        del scores["skill"]
+    varies = len(read) and np.ptp(read) > 0 and np.ptp(expected) > 0
+    return scores | {"r": float(np.corrcoef(read, expected)[0, 1]) if varies else np.nan}
 
-    pairs = pd.DataFrame({"y": np.ravel(observed), "f": np.ravel(forecast)}, dtype=float).dropna()
-    scores = dict.fromkeys(("rmse_mm", "mae_mm", "mape_percent", "r2", "r"), np.nan)
-    if pairs.empty:
-        return scores
-    read, expected = pairs.to_numpy().T
-    scores["rmse_mm"] = metrics.root_mean_squared_error(read, expected)
-    scores["mae_mm"] = metrics.mean_absolute_error(read, expected)
-    if (nonzero := read != 0).any():
-        share = metrics.mean_absolute_percentage_error(read[nonzero], expected[nonzero])
-        scores["mape_percent"] = 100 * share
-    if np.ptp(read) > 0:
-        scores["r2"] = metrics.r2_score(read, expected)
-    scores["r"] = pairs.corr().iloc[0, 1]
-    return {name: float(value) for name, value in scores.items()}
+
+def common_targets(backtests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """The rows of `backtests` whose target was read, is fit to score, and has every forecast.
+
+    They gain the columns `model`, `seed` and `station`, and each run's are in the same order.
+    """
+    rows = pd.concat([_run_rows(name, frame) for name, frame in backtests.items()])
+    runs = len(rows.drop_duplicates(["model", "seed"]))
+    rows = rows[rows.pop("fit_to_score")].reset_index(drop=True)
+    rows = rows[rows.groupby(TARGET)["model"].transform("size") == runs]
+    if rows.empty:
+        raise TooShort("there is no reading against which to score every model")
+    readings = rows.groupby(TARGET)["observed_mm"]
+    if (readings.max() - readings.min() > SAME_READING_MM).any():
+        raise SlopecastError(
+            "the backtests have different readings for one time; "
+            "to pool stations, give each model a dictionary by station"
+        )
+    return rows.assign(origin_mm=rows.groupby(TARGET)["origin_mm"].transform("first"))
+
+
+def _run_rows(name: str, frame: pd.DataFrame) -> pd.DataFrame:
+    """A model's rows by seed and target. A frame made by hand may lack `origin_mm`."""
+    frame = attrs_to_column(frame)
+    fit_to_score = frame.filter(["observed_mm", "forecast_mm", "origin_mm"]).notna().all(axis=1)
+    lacking = {"seed": 0, "station": "", "origin_mm": np.nan}
+    lacking = {column: value for column, value in lacking.items() if column not in frame}
+    rows = frame.assign(model=name, fit_to_score=fit_to_score, **lacking)
+    if rows.duplicated(["seed", *TARGET]).any():
+        raise SlopecastError(
+            f"{name} has several forecasts for one origin and lead; give one protocol at a "
+            "time, seeds as a list, and stations as a dictionary"
+        )
+    return rows.sort_values(["seed", *TARGET])
 
 
 def shared_targets(record: Record, backtests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """The rows of all `backtests` that can be scored, with a `model` column.
+    """`common_targets` on one record, with how far each target had moved since its origin.
 
-    A target counts if it was read, is no spike in hindsight, lies on the same side of every
-    restart as its origin, and every model forecast it. `moved_mm` is its change since the origin,
-    which is the error of persistence, and `moving` says that this exceeds three times the noise.
+    That is `moved_mm`, and `moving` says that it exceeds three times the noise.
     """
-    rows = pd.concat([frame.assign(model=name) for name, frame in backtests.items()])
-    rows = rows.dropna(subset=["observed_mm", "forecast_mm"]).reset_index(drop=True)
-    origin, target = (record.time.get_indexer(rows[column]) for column in ("origin", "time"))
-    restarts = record.breaks.cumsum().to_numpy()
-    rows["moved_mm"] = rows["observed_mm"] - record.displacement.to_numpy()[origin]
-    rows["moving"] = rows["moved_mm"] > MOVING_SIGMAS * record.noise.to_numpy()[origin]
-    shared = rows.groupby(["origin", "lead"])["model"].transform("size") == len(backtests)
-    rows = rows[shared & (restarts[origin] == restarts[target]) & ~record.spikes.to_numpy()[target]]
-    if rows.empty:
-        raise TooShort(f"{record.label} has no reading against which to score every model")
-    return rows
+    rows = common_targets(backtests)
+    moved = rows["observed_mm"] - rows["origin_mm"]
+    noise = record.noise[rows["origin"]].to_numpy()
+    return rows.assign(moved_mm=moved, moving=moved > MOVING_SIGMAS * noise)
 
 
 def score(
     record: Record, backtests: Mapping[str, pd.DataFrame], by: str | None = None
 ) -> pd.DataFrame:
-    """One row of scores for each model, or for each model and `by` ("lead" or "moving").
+    """One row of scores for each model, or for each model and `by` ("lead", "moving", "seed").
 
-    The columns are `targets`, those of `accuracy`, `skill` (1 - RMSE / persistence's RMSE),
-    `coverage` and `interval_score_mm`.
+    The columns are `targets`, `SCORES`, `coverage` and `interval_score_mm`.
     """
-    groups = shared_targets(record, backtests).groupby(["model", by] if by else "model", sort=False)
-    return groups.apply(_summarise, include_groups=False).astype({"targets": int})
-
-
-def _summarise(rows: pd.DataFrame) -> pd.Series:
-    """The scores of one model's rows of `shared_targets`."""
-    scores = accuracy(rows["observed_mm"], rows["forecast_mm"])
-    persistence_rmse = np.sqrt((rows["moved_mm"] ** 2).mean())
-    bounded = rows.dropna(subset=["lower_mm", "upper_mm"])
-    y, lower, upper = bounded["observed_mm"], bounded["lower_mm"], bounded["upper_mm"]
-    return pd.Series(
-        {
-            "targets": len(rows),
-            **scores,
-            "skill": 1 - scores["rmse_mm"] / persistence_rmse if persistence_rmse else np.nan,
-            "coverage": y.between(lower, upper).mean(),
-            "interval_score_mm": interval_score(y, lower, upper).mean(),
-        }
+    rows = shared_targets(record, backtests)
+    read, lower, upper = rows["observed_mm"], rows["lower_mm"], rows["upper_mm"]
+    rows = rows.assign(
+        coverage=read.between(lower, upper).astype(float).where(lower.notna() & upper.notna()),
+        interval_score_mm=interval_score(read, lower, upper),
     )
+    groups = rows.groupby(["model", by] if by else "model", sort=False)
+    of_intervals = groups[["coverage", "interval_score_mm"]].mean()
+    scores = Terms.by_group(rows, groups.ngroup()).scores()
+    return pd.DataFrame({"targets": groups.size()} | scores).join(of_intervals)
 
 
 def interval_score(observed: pd.Series, lower: pd.Series, upper: pd.Series) -> pd.Series:
     """The width of a 90% interval, plus 20 times the distance by which it misses (Winkler)."""
     miss = (observed - observed.clip(lower, upper)).abs()
     return upper - lower + 2 / (1 - COVERAGE) * miss
-
-
-def against_rivals(
-    record: Record, backtests: Mapping[str, pd.DataFrame], model: str = "default"
-) -> pd.DataFrame:
-    """By rival and lead: `model`'s RMSE over the rival's, and the p-value of the difference."""
-    rows = shared_targets(record, backtests)
-    rows = rows.assign(loss=(rows["forecast_mm"] - rows["observed_mm"]) ** 2)
-    found = []
-    for lead, group in rows.groupby("lead"):
-        loss = group.pivot(index="origin", columns="model", values="loss")
-        at = record.time.get_indexer(loss.index)
-        overlap = int((np.searchsorted(at, at + lead) - np.arange(len(at))).max())
-        found += [
-            (
-                rival,
-                lead,
-                np.sqrt(loss[model].sum() / (loss[rival].sum() or np.nan)),
-                diebold_mariano((loss[model] - loss[rival]).to_numpy(), overlap),
-            )
-            for rival in backtests
-            if rival != model
-        ]
-    table = pd.DataFrame(found, columns=["rival", "lead", "rmse_ratio", "p_value"])
-    return table.set_index(["rival", "lead"])
-
-
-def diebold_mariano(differences: np.ndarray, overlap: int = 1) -> float:
-    """The two-sided p-value that a series of loss differences has mean zero; NaN if too few.
-
-    `overlap` successive forecasts share readings. The variance of the mean comes from the series'
-    B slowest cosines, and the statistic is then Student's with B degrees of freedom. B is
-    0.4 n^(2/3) (Lazarus, Lewis, Stock and Watson 2018), or fewer where overlap would bias it.
-    """
-    from scipy.fft import dct
-    from scipy.stats import t
-
-    count = len(differences)
-    if count < 4 * overlap or np.ptp(differences) == 0:
-        return np.nan
-    cosines = max(1, int(min(0.4 * count ** (2 / 3), count / (3 * overlap))))
-    mean_term, *terms = dct(differences, norm="ortho")[: cosines + 1]
-    variance = np.mean(np.square(terms))
-    return float(2 * t.sf(abs(mean_term) / np.sqrt(variance), cosines)) if variance else np.nan

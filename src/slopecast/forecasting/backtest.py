@@ -27,7 +27,10 @@ def past_task(
     origins = with_readings(record, np.arange(first, len(record.time), step))
     if not len(origins):
         raise TooShort(f"{record.label} has no reading to forecast from at or after {start}")
-    return Task(record, origins, horizon, first, step, drivers == "observed")
+    task = Task(record, origins, horizon, first, step, drivers == "observed")
+    if (rows := len(task.origins) * task.horizon) > MOST_ROWS:
+        raise SlopecastError(f"{rows:,} forecasts are too many; raise step or lower horizon")
+    return task
 
 
 def run_task(task: Task, model: Model) -> pd.DataFrame:
@@ -42,7 +45,7 @@ def forecast_each(
     task = from_last_reading(record, horizon)
     plans = [None if each is None else _under(task, each) for each in scenarios]
     answers = _answers(task, model, plans)
-    return [answer.drop(columns=["origin", "observed_mm"]) for answer in answers]
+    return [answer.drop(columns=["origin", "observed_mm", "origin_mm"]) for answer in answers]
 
 
 def check_drivers(record: Record, scenarios: Iterable[pd.DataFrame]) -> None:
@@ -69,22 +72,21 @@ def _under(task: Task, scenario: pd.DataFrame) -> Task:
 
 def _answers(task: Task, model: Model, plans: Sequence[Task | None]) -> Iterator[pd.DataFrame]:
     """A frame for each plan, which stands in for the task at its last origin."""
-    if (rows := len(task.origins) * task.horizon) > MOST_ROWS:
-        raise SlopecastError(f"{rows:,} forecasts are too many; raise step or lower horizon")
     if getattr(model, "own_intervals", False):
-        yield from (_frame(task, *model(planned or task)) for planned in plans)
+        yield from (backtest_frame(task, *model(planned or task)) for planned in plans)
         return
-    wider, trials = (
-        _with_few_trials(task) if getattr(model, "costly", False) else task.with_trials()
-    )
+    wider, trials = with_few_trials(task) if getattr(model, "costly", False) else task.with_trials()
     unplanned = model(wider)
     for planned in plans:
         middle = np.vstack([unplanned[:-1], model(planned)]) if planned else unplanned
         stacked = not_far_uphill(wider, np.stack([middle, *bounds(wider, middle, trials)]))
-        yield _frame(task, *stacked[:, np.isin(wider.origins, task.origins)])
+        yield backtest_frame(task, *stacked[:, np.isin(wider.origins, task.origins)])
 
 
-def _frame(task: Task, middle: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> pd.DataFrame:
+def backtest_frame(
+    task: Task, middle: np.ndarray, lower: np.ndarray, upper: np.ndarray
+) -> pd.DataFrame:
+    """A row for each origin and lead, from arrays of origins by leads."""
     time, targets = task.time, task.targets.ravel()
     return pd.DataFrame(
         {
@@ -95,11 +97,21 @@ def _frame(task: Task, middle: np.ndarray, lower: np.ndarray, upper: np.ndarray)
             "forecast_mm": middle.ravel(),
             "lower_mm": lower.ravel(),
             "upper_mm": upper.ravel(),
+            "origin_mm": _origin_readings(task).ravel(),
         }
     )
 
 
-def _with_few_trials(task: Task) -> tuple[Task, np.ndarray]:
+def _origin_readings(task: Task) -> np.ndarray:
+    """By origin and lead; NaN where a restart lies before the target, or hindsight flags it."""
+    record, ahead = task.record, (0, task.horizon)
+    restarts = np.pad(record.breaks.to_numpy(), ahead).cumsum()
+    restarted = restarts[task.targets] != restarts[task.origins, None]
+    spike = np.pad(record.spikes.to_numpy(), ahead)[task.targets]
+    return np.where(restarted | spike, np.nan, record.displacement.to_numpy()[task.origins, None])
+
+
+def with_few_trials(task: Task) -> tuple[Task, np.ndarray]:
     """Like `Task.with_trials`, for a costly model: a few origins before the first, and its own."""
     stride = max(task.stride, task.step)
     earlier = with_readings(task.record, np.arange(task.start % stride, task.start, stride))

@@ -35,6 +35,9 @@ def seasonal(task: Task) -> np.ndarray:
     return persistence(task) + np.nan_to_num(increments).cumsum(axis=1)
 
 
+PLAIN_RULES = {"persistence": persistence, "drift": drift, "seasonal": seasonal}
+
+
 def climatological(task: Task, series: pd.Series, phases: np.ndarray) -> np.ndarray:
     """For each origin and lead, the mean of `series` so far in the target's phase of the year.
 

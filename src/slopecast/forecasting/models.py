@@ -6,9 +6,9 @@ from slopecast.registry import Entry, of_kind
 
 MODELS = {
     "default": Entry("slopecast.forecasting.default.model:default", "default"),
-    "des-pso-elm": Entry("slopecast.forecasting.paper.elm:DES_PSO_ELM", "hybrid"),
-    "des-lssvm": Entry("slopecast.forecasting.paper.lssvm:DES_LSSVM", "hybrid"),
-    "des-cnn-gru": Entry("slopecast.forecasting.paper.cnn_gru:DES_CNN_GRU", "hybrid"),
+    "des-pso-elm": Entry("slopecast.forecasting.paper.hybrid:DES_PSO_ELM", "hybrid"),
+    "des-lssvm": Entry("slopecast.forecasting.paper.hybrid:DES_LSSVM", "hybrid"),
+    "des-cnn-gru": Entry("slopecast.forecasting.paper.hybrid:DES_CNN_GRU", "hybrid"),
     "persistence": Entry("slopecast.forecasting.baselines:persistence", "baseline"),
     "drift": Entry("slopecast.forecasting.baselines:drift", "baseline"),
     "seasonal": Entry("slopecast.forecasting.baselines:seasonal", "baseline"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from slopecast import parallel
 from slopecast.datasets.simulator.stations import SimulatedStation, simulated_station
 from slopecast.motion.features import LIMIT_RANGE_MM_PER_DAY, Features
 from slopecast.motion.rain import relative_wetness
@@ -31,7 +32,7 @@ class Examples:
 
 def examples(seeds: range) -> Examples:
     """The questions about the stations of these seeds."""
-    parts = zip(*(_station_examples(seed) for seed in seeds), strict=True)
+    parts = zip(*parallel.run(_station_examples, seeds, None, brief=len(seeds) < 100), strict=True)
     return Examples(*map(np.concatenate, parts))
 
 

@@ -1,113 +1,99 @@
-"""Checksums that tell DVC which code and which site's files have changed.
+"""Checksums that tell DVC which stage's code and which site's files have changed.
 
-DVC cannot see an installed package, nor follow a site's list of files. So one stage runs every
-time and writes their checksums, and the other stages depend on the ones that concern them.
+DVC cannot see an installed package, nor follow a notebook's imports or a site's list of files. So
+one stage runs every time and writes their checksums, and each other stage depends on its own.
 """
 
 import hashlib
+import json
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from slopecast.errors import SlopecastError
+from slopecast.files import write_whole
 from slopecast.pipeline import own_code
+from slopecast.pipeline.imports import PACKAGE, Imports
 from slopecast.pipeline.study import Study
-from slopecast.pipeline.template import INSTALLED_CODE, OWN_CODE
 
-PACKAGE = Path(__file__).parents[1]
-FOLDER = Path(INSTALLED_CODE).parent
-CORE = (
-    "errors.py",
-    "evaluation/repeats.py",
-    "files.py",
-    "neural.py",
-    "parallel.py",
-    "pipeline/fingerprints.py",
-    "pipeline/kernel.py",
-    "pipeline/own_code.py",
-    "pipeline/processor.py",
-    "pipeline/results.py",
-    "pipeline/runner.py",
-    "pipeline/settings.py",
-    "pipeline/stage.py",
-    "pipeline/study.py",
-    "pipeline/template.py",
-    "records/action_plan.py",
-    "records/clock.py",
-    "records/record.py",
-    "records/site.py",
-    "records/store.py",
-    "registry.py",
-    "reporting/colours.py",
-    "reporting/latex.py",
-    "reporting/style.py",
-    "reporting/tables.py",
-    "reporting/text.py",
-    "reporting/timeline.py",
-    "schema.py",
-    "series",
-)
-"""The code that all stages share. It has one fingerprint, which includes the version."""
+FOLDER = Path("data", "fingerprints")
+RUNNER = "import slopecast.pipeline.resident"
+"""Every notebook's result also depends on how it is run."""
 
 
-def write_fingerprints(study: Study) -> None:
-    """Write `core`, a checksum under `code/` for each file of the package, and each site's.
+class Fingerprints:
+    """Those of one study, as its files stand now."""
 
-    A slope's holds its stations' keys and files.
-    Under `models/`, a stage has those of the study's own functions that it calls, with their
-    settings.
-    """
-    own_code.check_settings_are_used(study)
-    fingerprints = {Path("core"): code_fingerprint(CORE)}
-    for path in _package_files(["."]):
-        fingerprints["code" / path.relative_to(PACKAGE)] = _checksum(path)
-    sites, checksum = study.settings.every_site, cache(_checksum)  # stations share their files
+    def __init__(self, study: Study) -> None:
+        self._study, self._imports = study, Imports()
+        self._checksum = cache(checksum)  # stages share their code, and stations their files
 
-    def of_files(site: str) -> str:
-        return " ".join(checksum(study.root / file) for file in sites[site].files)
+    def write(self) -> None:
+        """Write one under `code/` for each stage, and one under `sites/` for each site or slope."""
+        study, settings = self._study, self._study.settings
+        own_code.check_settings_are_used(study)
+        found = {Path("code", stage): self.of_code(stage) for stage in study.stages}
+        for name in [*settings.sites, *settings.slopes]:
+            found[Path("sites", name)] = self.of_site(name)
+        shutil.rmtree(study.root / FOLDER, ignore_errors=True)
+        for relative, fingerprint in found.items():
+            write_whole(study.root / FOLDER / relative, fingerprint + "\n")
 
-    for name in study.settings.sites:
-        fingerprints[Path("sites", name)] = of_files(name)
-    for name, slope in study.settings.slopes.items():
-        members = (f"{sites[site].model_dump_json()} {of_files(site)}" for site in slope.sites)
-        fingerprints[Path("sites", name)] = "\n".join(members)
-    for stage, names in own_code.names_by_stage(study).items():
-        fingerprints[Path("models", stage)] = "\n".join(_own_fingerprint(study, x) for x in names)
-    shutil.rmtree(study.root / FOLDER, ignore_errors=True)
-    for relative, fingerprint in fingerprints.items():
-        path = study.root / FOLDER / relative
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(fingerprint.encode() + b"\n")
+    def of_code(self, stage: str) -> str:
+        """A line for each file that the stage's notebook may run, the study's own included."""
+        study = self._study
+        code = "\n".join([RUNNER, *code_cells(study.notebook(stage))])
+        own_lines = []
+        for site in study.sites(stage)[:1]:
+            for name in dict.fromkeys(own_code.own_names(study.declared(stage, site))):
+                files = own_code.own_files(study, name)
+                own_lines.append(f"{name} {own_code.own_settings(study, name)} {self._all(files)}")
+        lines = [
+            f"{path.relative_to(PACKAGE).as_posix()} {self._checksum(path)}"
+            for path in self._imports.files_used_by(code)
+        ]
+        return "\n".join([f"slopecast {version('slopecast')}", *lines, *own_lines])
+
+    def of_site(self, name: str) -> str:
+        """The checksums of a site's files. A slope's holds its stations' keys and files."""
+        settings = self._study.settings
+        sites = settings.every_site
+        if name not in settings.slopes:
+            return self._all(self._study.root / file for file in sites[name].files)
+        members = settings.slopes[name].sites
+        return "\n".join(f"{sites[x].model_dump_json()} {self.of_site(x)}" for x in members)
+
+    def of_dependency(self, name: str) -> str:
+        """That of anything under a stage's `deps`: a fingerprint, a file or a folder."""
+        path = Path(name)
+        if path.is_relative_to(FOLDER):
+            return (self.of_code if path.parent.name == "code" else self.of_site)(path.name)
+        path = self._study.root / path
+        if path.suffix == ".ipynb":  # running it by hand and saving it is no change
+            return "\n".join(code_cells(path))
+        return self._all(filter(Path.is_file, [path, *sorted(path.rglob("*"))]))
+
+    def _all(self, files: Iterable[Path]) -> str:
+        return " ".join(map(self._checksum, files))
 
 
-def code_fingerprint(parts: Iterable[str]) -> str:
-    """One checksum for the version and for some files and folders of the package."""
-    checksums = " ".join(map(_checksum, _package_files(parts)))
-    return f"{version('slopecast')} {hashlib.sha256(checksums.encode()).hexdigest()}"
+def code_cells(notebook: Path) -> list[str]:
+    """The text of each cell of code, but for those that set the parameters."""
+    try:
+        cells = json.loads(notebook.read_bytes())["cells"]
+    except (ValueError, KeyError):
+        raise SlopecastError(f"{notebook.name} is damaged; restore it with git") from None
+    return [
+        "".join(cell["source"])
+        for cell in cells
+        if cell["cell_type"] == "code"
+        and not {"parameters", "injected-parameters"} & set(cell["metadata"].get("tags", ()))
+    ]
 
 
-def declared_code(study: Study, stage: str) -> list[str]:
-    """The files and folders of the package on which `dvc.yaml` makes a stage depend."""
-    prefixes = (f"{OWN_CODE}/", f"{INSTALLED_CODE}/")
-    dependencies = study.dependencies(stage)
-    return [x.removeprefix(prefix) for x in dependencies for prefix in prefixes if prefix in x]
-
-
-def _own_fingerprint(study: Study, name: str) -> str:
-    checksums = map(_checksum, own_code.own_files(study, name))
-    return f"{name} {own_code.own_settings(study, name)} {' '.join(checksums)}"
-
-
-def _package_files(parts: Iterable[str]) -> Iterator[Path]:
-    for part in parts:
-        for path in [PACKAGE / part, *sorted((PACKAGE / part).rglob("*"))]:
-            folders = path.relative_to(PACKAGE).parts
-            if path.is_file() and not {"__pycache__", "study_files"} & set(folders):
-                yield path
-
-
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
     """A file that cannot be read is left for the stage that needs it to report."""
     try:
         with path.open("rb") as file:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from slopecast.pipeline.results import find_gap
+from slopecast.pipeline.results import Gap
 from slopecast.pipeline.stage import Stage
 from slopecast.pipeline.study import SUMMARY
 from slopecast.reporting.style import site_name
@@ -14,12 +14,10 @@ def gather(summary: Stage) -> list[SiteResults]:
     study, sites = summary.study, []
     for site, keys in study.params["sites"].items():
         stages = [name for name in study.stages if name != SUMMARY and site in study.sites(name)]
-        gaps = {name: gap.reason for name in stages if (gap := find_gap(study, name, site))}
-        wanted = [name for name in stages if name in SiteResults.STAGES and name not in gaps]
-        results = {name: summary.peek(name, site) for name in wanted}
-        label = keys.get("label") or site
-        if "record" not in gaps:
-            label = site_name(summary.peek("record", site))
+        found = {name: summary.peek(name, site) for name in stages}
+        gaps = {name: gap.reason for name, gap in found.items() if isinstance(gap, Gap)}
+        results = {name: found[name] for name in SiteResults.STAGES & set(stages) - set(gaps)}
+        label = (keys.get("label") or site) if "record" in gaps else site_name(found["record"])
         notebooks = {name: study.notebook(name).name for name in stages}
         sites.append(SiteResults(site, str(label), notebooks, results, gaps))
     return sites
@@ -27,4 +25,5 @@ def gather(summary: Stage) -> list[SiteResults]:
 
 def gather_slopes(summary: Stage) -> dict[str, dict[str, Any]]:
     """What each slope's report found, by the slope's name."""
-    return {name: summary.peek("slope", name) for name in summary.study.sites("slope")}
+    slopes = summary.study.settings.slopes
+    return {name: summary.peek("slope", name) | {"sites": slopes[name].sites} for name in slopes}

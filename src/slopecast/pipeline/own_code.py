@@ -1,35 +1,48 @@
-"""The functions in a study's `models` folder: who uses them, their files and their settings."""
+"""What is in a study's `models` folder: who uses it, its files and its settings."""
 
 import ast
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from functools import partial
-from importlib import import_module
-from inspect import signature
+from importlib import import_module, invalidate_caches
+from inspect import isclass, signature
 from pathlib import Path
 from typing import Any
 
-from slopecast.errors import SlopecastError
-from slopecast.pipeline.settings import OWN_NAME, Settings
+import cloudpickle
+
+from slopecast.errors import SlopecastError, naming
+from slopecast.parts import OWN_NAME
 from slopecast.pipeline.study import Study
 
 FOLDER = "models"
+PART_KEYS = {"denoiser", "method", "inputs", "learner", "optimiser", "classifiers"}
+"""The settings that choose a part of a paper's method."""
 
 
-def is_own(name: str) -> bool:
-    """Whether a model's or method's name points into the study's folder."""
-    return bool(OWN_NAME.fullmatch(name))
+def is_own(name: object) -> bool:
+    """Whether a setting's value points into the study's folder."""
+    return isinstance(name, str) and bool(OWN_NAME.fullmatch(name))
 
 
-def names_by_stage(study: Study) -> dict[str, list[str]]:
-    """The study's own functions that each stage calls."""
-    settings = Settings.checked(study.params)
-    return {
-        "comparison": list(settings.comparison.models),
-        "threshold_comparison": list(settings.threshold_comparison.methods),
-        "outlook": list(filter(is_own, [settings.outlook.model, settings.outlook.method])),
-    }
+def own_names(settings: Any) -> Iterator[str]:
+    """Every value among the settings, at any depth, that points into the study's folder."""
+    if isinstance(settings, Mapping | list | tuple):
+        for value in settings.values() if isinstance(settings, Mapping) else settings:
+            yield from own_names(value)
+    elif is_own(settings):
+        yield settings
+
+
+def with_own_parts(study: Study, settings: Any, key: str = "") -> Any:
+    """The settings, with the thing itself for each name of one of the study's own parts."""
+    if isinstance(settings, Mapping):
+        return {name: with_own_parts(study, value, name) for name, value in settings.items()}
+    if isinstance(settings, list | tuple):
+        return [with_own_parts(study, value, key) for value in settings]
+    return load_own(study, settings) if key in PART_KEYS and is_own(settings) else settings
 
 
 def own_settings(study: Study, name: str) -> dict[str, Any]:
@@ -68,23 +81,44 @@ def own_files(study: Study, name: str) -> list[Path]:
     return sorted(filter(Path.is_file, found | data))
 
 
-def load_own(study: Study, name: str, arguments: int) -> Callable[..., Any]:
-    """The function with its settings filled in. It must take `arguments` values besides."""
-    file, function_name = _parts(name)
+def forget_own_modules() -> None:
+    """Have the folder's files read again, since a notebook's kernel outlives an edit to them."""
+    for module in [name for name in sys.modules if name.partition(".")[0] == FOLDER]:
+        del sys.modules[module]
+    invalidate_caches()
+
+
+def load_own(study: Study, name: str, arguments: int | None = None) -> Any:
+    """A function, estimator or hybrid of the study's own, with its settings filled in.
+
+    A function must take `arguments` values besides, where that is given.
+    """
+    file, member = _parts(name)
     if not (study.root / FOLDER / f"{file}.py").is_file():
         raise SlopecastError(f"{name}: the study has no file {FOLDER}/{file}.py")
     if sys.path[0] != str(study.root):
         sys.path.insert(0, str(study.root))
-    function = getattr(import_module(f"{FOLDER}.{file}"), function_name, None)
-    if not callable(function):
-        raise SlopecastError(f"{name}: {FOLDER}/{file}.py has no function {function_name}")
+    found: Any = getattr(import_module(f"{FOLDER}.{file}"), member, None)
+    # A worker may not have the folder, or may have read an earlier state of it.
+    cloudpickle.register_pickle_by_value(sys.modules[FOLDER])
     settings = own_settings(study, name)
+    if hasattr(found, "with_hindsight"):
+        with naming(name):
+            return found.changed(with_own_parts(study, settings))
+    is_estimator = hasattr(found, "set_params") and not isclass(found)
+    if not is_estimator and not callable(found):
+        raise SlopecastError(f"{name}: {FOLDER}/{file}.py has no function {member}")
     try:
-        signature(function).bind(*range(arguments), **settings)
-    except TypeError as error:
+        if is_estimator:
+            configured = deepcopy(found).set_params(**settings)
+        else:
+            bind = signature(found).bind_partial if arguments is None else signature(found).bind
+            bind(*range(arguments or 0), **settings)
+            configured = partial(found, **settings)
+            vars(configured).update({} if isclass(found) else getattr(found, "__dict__", {}))
+    except (TypeError, ValueError) as error:
         raise SlopecastError(f"{name} cannot be called with its settings: {error}") from None
-    configured = partial(function, **settings)
-    vars(configured).update(getattr(function, "__dict__", {}))
+    configured.__name__ = name
     return configured
 
 

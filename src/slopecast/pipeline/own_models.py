@@ -1,6 +1,6 @@
 """A researcher's forecasting models: loaded, checked, and joined to the built-in ones."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from inspect import signature
 from typing import Any
@@ -10,7 +10,8 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.forecasting.backtest import past_task, run_task
-from slopecast.forecasting.paper.trial import DRIVERS, Trial, origins_of_test
+from slopecast.forecasting.paper.hybrid import Hybrid
+from slopecast.forecasting.paper.trial import DRIVERS, Trial
 from slopecast.forecasting.task import Model, Task, recent_origins
 from slopecast.pipeline.look_ahead import find_fault, spread, without_hindsight
 from slopecast.pipeline.own_code import is_own, load_own
@@ -42,26 +43,28 @@ class OwnModel:
 
 
 def with_own_models(
-    study: Study, record: Record, trials: Sequence[Trial], names: Iterable[str]
-) -> tuple[list[Trial], dict[str, str]]:
-    """The trials joined by each model that passes the check, and the fault of each that fails.
+    study: Study, trial: Trial, names: Iterable[str]
+) -> tuple[Trial, dict[str, str]]:
+    """The trial joined by each model that passes the check, and the fault of each that fails.
 
-    A model that takes a `seed` gets the next one in each trial.
+    A model that takes a `seed` runs with successive ones. A hybrid runs under both protocols, and
+    needs no check, since forward its parts are shown only the past.
     """
-    joined, faults = list(trials), {}
+    faults = {}
     for name in dict.fromkeys(names):
         function = load_own(study, name, arguments=1)
-        model = OwnModel(name, function)
-        asked = (*origins_of_test(trials[0].span), trials[0].horizon)
-        found = (_fault(model, record, *asked, drivers) for drivers in DRIVERS)
+        if isinstance(function, Hybrid):
+            trial = trial.with_hybrids({name: function})
+            continue
+        model, task = OwnModel(name, function), trial.task("unknown")
+        asked = task.time[task.start], task.step, task.horizon
+        found = (_fault(model, trial.record, *asked, drivers) for drivers in DRIVERS)
         if fault := next(filter(None, found), None):
             faults[name] = fault
             continue
-        for repeat, trial in enumerate(joined):
-            if repeat == 0 or model.seeded:
-                runs = trial.backtests(record, {name: OwnModel(name, function, repeat)})
-            joined[repeat] = trial | replace(trial, paper={}, forward=runs)
-    return joined, faults
+        repeats = range(trial.seeds if model.seeded else 1)
+        trial = trial.with_models({name: [OwnModel(name, function, each) for each in repeats]})
+    return trial, faults
 
 
 def outlook_model(study: Study, record: Record, name: str, horizon: int) -> str | Model:

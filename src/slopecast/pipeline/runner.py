@@ -1,6 +1,7 @@
 """Run one notebook through papermill, to the same bytes every time."""
 
 import logging
+import os
 import shutil
 import sys
 import tempfile
@@ -9,19 +10,47 @@ from typing import Any
 
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.files import write_whole
-from slopecast.pipeline.kernel import started_kernel
-from slopecast.pipeline.study import Study
+from slopecast.pipeline.kernel import Kernel
+from slopecast.pipeline.study import FINGERPRINTS, WRITES_VARIABLE, Study
 
 START_SECONDS = 600
 """The kernel answers once its imports are done, which takes long after a fresh installation."""
 
 
-def execute(study: Study, stage: str, site: str) -> None:
+class Runner:
+    """Runs the stages of the study in the working directory, all in one kernel."""
+
+    def __init__(self) -> None:
+        # jsonschema would spend two seconds on this optional grammar, which no notebook needs.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+        os.environ[WRITES_VARIABLE] = "1"
+        self._kernel: Kernel | None = None
+
+    def run(self, stage: str, site: str) -> None:
+        """Run one stage."""
+        study = Study(Path.cwd())
+        self._kernel = self._kernel or Kernel(study.root)
+        if stage == FINGERPRINTS:
+            from slopecast.pipeline.fingerprints import Fingerprints
+
+            Fingerprints(study).write()
+        else:
+            execute(self._kernel, study, stage, site)
+
+    def clean(self) -> None:
+        """Get the kernel ready for another stage."""
+        if self._kernel:
+            self._kernel.clean()
+
+    def stop(self) -> None:
+        """End the kernel and its workers."""
+        if self._kernel:
+            self._kernel.stop()
+
+
+def execute(kernel: Kernel, study: Study, stage: str, site: str) -> None:
     """Run the notebook and store the executed copy. A record too short leaves a stated gap."""
-    # jsonschema would spend two seconds building this optional grammar, which no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    with started_kernel(study.root) as kernel:
-        notebook = _run_in(kernel, study, stage, site)
+    notebook = _run_in(kernel, study, stage, site)
     import nbformat
 
     _make_repeatable(notebook)
@@ -32,8 +61,8 @@ def execute(study: Study, stage: str, site: str) -> None:
             (folder / ".gitkeep").touch()  # git drops an empty folder, and DVC would miss it
 
 
-def _run_in(kernel: Any, study: Study, stage: str, site: str) -> Any:
-    """The executed notebook. The slow imports are made here, while the kernel starts."""
+def _run_in(kernel: Kernel, study: Study, stage: str, site: str) -> Any:
+    """The executed notebook. The slow imports are made here, while the kernel gets ready."""
     params = study.declared(stage, site)
     import nbformat
     import papermill
@@ -44,14 +73,15 @@ def _run_in(kernel: Any, study: Study, stage: str, site: str) -> Any:
     for earlier in filter(Path.is_file, study.outputs(stage, site)):
         earlier.unlink()
     source = study.notebook(stage)
+    kernel.wait({"DVC_STAGE": os.environ["DVC_STAGE"]})
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, source.name)
         try:
             return papermill.execute_notebook(
-                source,
+                nbformat.read(source, as_version=4),  # papermill would format a path's braces
                 draft,
                 {"site": site, "params": params},
-                km=kernel,
+                km=kernel.manager,
                 start_timeout=START_SECONDS,
                 progress_bar=False,
                 request_save_on_cell_execute=False,
@@ -59,7 +89,8 @@ def _run_in(kernel: Any, study: Study, stage: str, site: str) -> Any:
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == SlopecastError.__name__:
-                raise SlopecastError(f"{site}: {error.evalue}") from None
+                whose = "" if error.evalue.startswith("params.yaml:") else f"{site}: "
+                raise SlopecastError(whose + error.evalue) from None
             if error.ename != TooShort.__name__:
                 raise SystemExit(str(error)) from None
             notebook = nbformat.read(draft, as_version=4)
@@ -86,7 +117,7 @@ def _leave_gap(study: Study, stage: str, site: str, reason: str) -> None:
     from slopecast.pipeline.stage import Stage
 
     print(f"{site}: the {stage} report stops early: {reason}", file=sys.stderr)
-    Stage(stage, site, study.declared(stage, site)).leave_gap(reason)
+    Stage(stage, site).leave_gap(reason)
 
 
 def _make_repeatable(notebook: Any) -> None:

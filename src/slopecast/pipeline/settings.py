@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from slopecast.forecasting.paper.settings import (
+    ABLATIONS,
     Decomposition,
     ForecastSensitivity,
     Periodic,
@@ -21,7 +22,9 @@ from slopecast.forecasting.paper.settings import (
     Training,
     Trend,
     Triggers,
+    Variant,
 )
+from slopecast.parts import OWN_NAME
 from slopecast.records.action_plan import ActionPlan
 from slopecast.records.site import Name, Site
 from slopecast.schema import Section
@@ -33,8 +36,6 @@ NEEDED_KEYS = {
     "forecasting_sites": ("validation_from", "test_from"),
     "warning_sites": ("train_until", "window"),
 }
-OWN_NAME = re.compile(r"models\.([A-Za-z_]\w*):([A-Za-z_]\w*)")
-"""A function of the study's own: the file in its folder `models`, then the function."""
 
 
 def _own_name(name: str) -> str:
@@ -47,10 +48,22 @@ OwnName = Annotated[str, AfterValidator(_own_name)]
 
 
 class Comparison(Section):
-    """Who else joins the comparison: general forecasters from the `peers` extra, and your own."""
+    """Who else joins the comparison: variants of the hybrid, general forecasters, and your own."""
 
     peers: tuple[Literal["auto-ets", "chronos-2"], ...] = ()
     models: tuple[OwnName, ...] = ()
+    variants: tuple[Variant, ...] = ABLATIONS
+
+    @field_validator("variants")
+    @classmethod
+    def _told_apart(cls, variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
+        for key in ("name", "colour"):
+            values = Counter(
+                getattr(each, key).casefold() for each in variants if getattr(each, key)
+            )
+            if twice := [value for value, count in values.items() if count > 1]:
+                raise ValueError(f"two variants have the {key} {twice[0]!r}")
+        return variants
 
 
 class ThresholdComparison(Section):

@@ -3,8 +3,11 @@
 import html
 import json
 import math
+import os
+import re
 import sys
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any
 
 import pandas as pd
@@ -13,9 +16,11 @@ from matplotlib.figure import Figure
 
 from slopecast.errors import SlopecastError, TooShort
 from slopecast.files import write_whole
-from slopecast.pipeline.results import Gap, load_result, save_result
-from slopecast.pipeline.settings import Settings
-from slopecast.pipeline.study import Study
+from slopecast.pipeline.overrides import differences, nested
+from slopecast.pipeline.own_code import forget_own_modules, with_own_parts
+from slopecast.pipeline.results import Gap, Results
+from slopecast.pipeline.study import WRITES_VARIABLE, Study
+from slopecast.records.record import Record
 from slopecast.records.site import Site
 from slopecast.reporting.latex import as_latex
 from slopecast.reporting.style import as_file
@@ -23,36 +28,58 @@ from slopecast.reporting.tables import as_csv, as_markdown
 from slopecast.reporting.text import left_out
 from slopecast.series.rounding import rounded
 
+LONGEST_FILE_STEM = 60
+"""In characters: file systems allow 255 bytes, and a character may take four."""
+
 
 class Stage:
     """One run of one notebook on one site.
 
-    `dvc repro` passes the site and the declared settings. Opened by hand, a notebook passes
-    neither: it takes the first site and `params.yaml`, shows everything, and writes nothing.
+    Only under `dvc repro` does it write. Run by hand, it takes the first site unless given one,
+    lays `params` over `params.yaml`, and computes any earlier result that is missing or stale.
     """
 
     def __init__(
-        self, name: str, site: str | None = None, params: dict[str, Any] | None = None
+        self, name: str, site: str | None = None, params: Mapping[str, Any] | None = None
     ) -> None:
-        self.name, self.study = name, Study.find()
+        if not isinstance(params, Mapping | None):
+            raise SlopecastError('params must be like {"periodic": {"neurons": 30}}, or None')
+        self.name, self.study = name, Study.find(nested(params or {}))
+        self.writes = WRITES_VARIABLE in os.environ
+        self._sections: dict[str, Any] = {}
+        self.study.settings  # noqa: B018 (a faulty setting stops every stage)
         if site is None and not self.study.sites(name):
             raise SlopecastError(f"params.yaml runs {name} on no site")
         self.site = site or self.study.sites(name)[0]
-        self.writes = params is not None
-        self.params = self.study.declared(name, self.site) if params is None else params
+        self._declared = self.study.setting_names(name, self.site)
+        self._results = Results(self.study, by_hand=not self.writes)
         self.figures: list[tuple[bytes, str]] = []
         self.tables: list[tuple[pd.DataFrame, str]] = []
+        self.result: object = None
+        forget_own_modules()
+        if not self.writes and (
+            changed := list(differences(self.study.written, self.study.params))
+        ):
+            print(f"Nothing is written, and `params` sets {'; '.join(changed)}.", file=sys.stderr)
 
     def settings(self, section: str) -> Any:
-        """A section of `params.yaml`, typed."""
-        schema: Any = Settings.model_fields[section].annotation
-        return schema.checked(self.setting(section))
+        """A section of `params.yaml`, typed, and with any of the study's own parts loaded."""
+        if section not in self._sections:
+            written = self.setting(section)
+            if section != "outlook":  # whose `method` is a whole warning method, and no part
+                written = with_own_parts(self.study, written)
+            self._sections[section] = getattr(self.study.settings, section).changed(written)
+        return self._sections[section]
+
+    def sections(self, *names: str) -> dict[str, Any]:
+        """Several sections by name, as `Hybrid` takes them."""
+        return {name: self.settings(name) for name in names}
 
     def setting(self, name: str) -> Any:
         """A setting or section as written, by the dotted name under which it is declared."""
-        if name not in self.params:
+        if name not in self._declared:
             raise SlopecastError(f"dvc.yaml does not declare `{name}` for stage {self.name}")
-        return self.params[name]
+        return reduce(lambda section, key: section.get(key, {}), name.split("."), self.study.params)
 
     def site_key(self, key: str | None = None) -> Any:
         """One of the site's keys, or all of them."""
@@ -65,7 +92,7 @@ class Stage:
 
     def peek(self, stage: str, site: str | None = None) -> Any:
         """An earlier stage's result, or the `Gap` it left."""
-        return load_result(self.study, stage, site or self.site)
+        return self._results.load(stage, site or self.site)
 
     def load(self, stage: str) -> Any:
         """An earlier stage's result. Its gap becomes this stage's."""
@@ -107,16 +134,28 @@ class Stage:
         if self.settings("export").latex:
             self.write(f"tables/{self.name}/{name}.tex", as_latex(table))
 
-    def plot_data(self, points: pd.DataFrame) -> None:
+    def keep_forecasts(self, tables: Mapping[str, pd.DataFrame]) -> None:
+        """Keep each model's forecasts as a CSV file that is named after it."""
+        taken: set[str] = set()
+        for model, table in tables.items():
+            stem = re.sub(r"\W+", "-", model.casefold()).strip("-")[:LONGEST_FILE_STEM] or "model"
+            while stem in taken:
+                stem += "-2"
+            taken.add(stem)
+            self.write(f"forecasts/{stem}.csv", as_csv(table))
+
+    def plot_data(self, points: pd.DataFrame, ending: str = "") -> None:
         """Keep the points that `dvc plots` draws for this stage."""
-        self.write(f"plots/{self.name}.csv", as_csv(points))
+        self.write(f"plots/{self.name}{ending}.csv", as_csv(points))
 
     def finish(self, result: object, metrics: Mapping[str, Any]) -> None:
         """Hand `result` to later stages, and keep the few scores that `dvc exp` compares."""
         text = json.dumps(_plain(metrics), indent=2, ensure_ascii=False)
         self.write(f"metrics/{self.name}.json", text + "\n")
+        # Rounded, since `dvc.lock` holds its checksum and should not depend on the processor.
+        self.result = result if isinstance(result, Record) else rounded(result)
         if self.writes:
-            save_result(self.study, self.name, self.site, result)
+            self._results.save(self.name, self.site, self.result)
 
     def leave_gap(self, reason: str) -> None:
         """Put the reason in place of every file that the stage did not get to write."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from slopecast.errors import SlopecastError
 
-FORMAT = 2
+FORMAT = 3
 """Raised by each release that changes a study's files. A study without the marker is format 1."""
 FORMAT_FILE = Path(".slopecast", "format")
 STOCK_FOLDER = Path(".slopecast", "stock")
@@ -27,19 +27,15 @@ STUDY_FILES = (
 """`pyproject.toml` packs the same files into the wheel."""
 
 OWN_CODE = "src/slopecast"
-INSTALLED_CODE = "data/fingerprints/code"
-"""A study without code of its own depends on the fingerprints of the installed files instead."""
+"""A study that has this folder runs that code, and not the installed package."""
 
 
-def stock_files(patterns: tuple[str, ...], *, own_code: bool = False) -> dict[Path, bytes]:
+def stock_files(patterns: tuple[str, ...]) -> dict[Path, bytes]:
     """The content that a new study's files have, by their paths within it."""
     packed = Path(__file__).with_name("study_files")
     folder = packed if packed.is_dir() else Path(__file__).parents[3]  # a wheel, or a checkout
     paths = (path for pattern in patterns for path in sorted(folder.glob(pattern)))
-    files = {path.relative_to(folder): path.read_bytes() for path in paths}
-    if not own_code and (stages := Path("dvc.yaml")) in files:
-        files[stages] = files[stages].replace(OWN_CODE.encode(), INSTALLED_CODE.encode())
-    return files
+    return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
 def stock_copy(name: Path) -> Path:

@@ -1,20 +1,24 @@
 """Figures and sentences on paper 2's classifiers: screening, training and confusion."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from slopecast.evaluation.repeats import outcome
+from slopecast.evaluation.repeats import median
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
 from slopecast.reporting.style import COLOURS, PROTOCOL_COLOURS, panels
 from slopecast.reporting.tables import over_seeds
-from slopecast.reporting.text import counted, listed
+from slopecast.reporting.text import counted
+from slopecast.reporting.verdicts import standing
 from slopecast.warning.paper.classify import Dataset, Predictions, PredictionsByDataset
 from slopecast.warning.paper.scores import confusion
 from slopecast.warning.paper.settings import Classification
+
+PANELS_A_ROW = 3
 
 
 def grades_figure(record: Record, datasets: Mapping[str, Dataset], minimum: float) -> Figure:
@@ -40,6 +44,8 @@ def learning_figure(
     figure, axes = panels(record, "training", 1, len(all_predictions), height=3, sharey=True)
     for axis, (protocol, networks) in zip(axes, all_predictions.items(), strict=True):
         for name, prediction in networks.items():
+            if not prediction.network:
+                continue
             curve = prediction.validation_accuracy
             axis.plot(
                 np.arange(len(curve)) + 1, curve, color=COLOURS[name], linewidth=1, label=name
@@ -62,8 +68,13 @@ def confusion_figure(
         for protocol, networks in all_predictions.items()
         for item in networks.items()
     ]
-    figure, axes = panels(record, "confusion on the test windows", 2, len(cases) // 2, height=5.6)
-    for axis, (protocol, name, prediction) in zip(axes, cases, strict=True):
+    rows = math.ceil(len(cases) / PANELS_A_ROW)
+    figure, axes = panels(
+        record, "confusion on the test windows", rows, PANELS_A_ROW, height=2.8 * rows
+    )
+    for spare in axes[len(cases) :]:
+        spare.set_axis_off()
+    for axis, (protocol, name, prediction) in zip(axes, cases, strict=False):
         counts = confusion(datasets[protocol], prediction.state)
         shares = counts.div(counts.sum(axis=1), axis=0).to_numpy(float)
         shading = axis.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
@@ -72,7 +83,7 @@ def confusion_figure(
             axis.text(
                 column, row, text, ha="center", va="center", color="white" if share > 0.6 else INK
             )
-        axis.set(title=f"{name}, {protocol}", xticks=counts.index, yticks=counts.index)
+        axis.set(title=f"{name}\n{protocol} protocol", xticks=counts.index, yticks=counts.index)
         axis.set(xlabel="Predicted state", ylabel="K-means state")
         axis.grid(False)
     figure.colorbar(shading, ax=axes, label="Share of the K-means state's windows", aspect=35)
@@ -90,27 +101,36 @@ def absent_states(counts: pd.DataFrame) -> str:
     return f"**Gap:** there is no window of {named}. The scores say nothing about such a state."
 
 
-def standing(scores: pd.DataFrame) -> str:
-    """Whom ResNet beats and loses to in accuracy under each protocol, beyond the seeds' range."""
+def resnet_sentences(scores: pd.DataFrame, tests: Mapping[str, pd.DataFrame]) -> str:
+    """ResNet's accuracy under each protocol, and whom it beats by `resnet_against_others`."""
     sentences = []
     for protocol, opening in (("paper", "Under the paper protocol"), ("forward", "Forward")):
-        accuracy = scores["accuracy"].xs(protocol)
-        own = accuracy.xs("kmeans-resnet")
-        if own.isna().all():
+        accuracy = scores.loc[protocol].loc["kmeans-resnet", "accuracy"]
+        if protocol in tests:
+            found = f"ResNet's accuracy is **{over_seeds(accuracy)}**, and "
+            sentences.append(f"{opening}, {found}{standing('it', tests[protocol])}.")
+        else:
             sentences.append(f"{opening}, there is no window to test on.")
-            continue
-        groups: dict[str, list[str]] = {"beats": [], "loses to": [], "cannot be told from": []}
-        for name, rival in accuracy.drop("kmeans-resnet", level="method").groupby(
-            "method", sort=False
-        ):
-            groups[outcome(-own, -rival) or "cannot be told from"].append(f"`{name}`")
-        said = [f"{verb} {listed(names)}" for verb, names in groups.items() if names]
-        sentences.append(
-            f"{opening}, ResNet's accuracy is **{over_seeds(own)}**: it {'; it '.join(said)}."
-        )
-    if len(own) == 1:
+    if len(accuracy) == 1:
         sentences.append("Only one seed ran, and another could change the order.")
     return " ".join(sentences)
+
+
+def plot_points(scores: pd.DataFrame) -> pd.DataFrame:
+    """Every classifier's median accuracy under each protocol, for `dvc plots`."""
+    accuracy = median(scores["accuracy"]).dropna()
+    names = pd.Index([f"{method}, {protocol}" for protocol, method in accuracy.index], name="model")
+    return accuracy.set_axis(names).to_frame()
+
+
+def metrics(scores: pd.DataFrame) -> dict[str, dict[str, float]]:
+    """Each trained classifier's median accuracy: on the fold that it held out, and on the test."""
+    trained = median(scores).dropna(subset="validation_accuracy")
+    return {
+        "validation_accuracy": trained.loc["forward", "validation_accuracy"].to_dict(),
+        "forward_accuracy": trained.loc["forward", "accuracy"].to_dict(),
+        "paper_accuracy": trained.loc["paper", "accuracy"].to_dict(),
+    }
 
 
 def budget(settings: Classification, repeats: Sequence[PredictionsByDataset]) -> str:
@@ -120,6 +140,7 @@ def budget(settings: Classification, repeats: Sequence[PredictionsByDataset]) ->
         for all_predictions in repeats
         for nets in all_predictions.values()
         for each in nets.values()
+        if each.network
     ]
     epochs = [len(each.validation_accuracy) for each in networks]
     draws, folds = settings.search.draws, settings.search.folds

@@ -1,40 +1,57 @@
 """Figures and tables of forecasts: against the readings, and against each other."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from slopecast.evaluation.repeats import outcome
-from slopecast.evaluation.scores import SIGNIFICANCE, against_rivals, score, shared_targets
+from slopecast.evaluation.comparison import compare
+from slopecast.evaluation.repeats import median
+from slopecast.evaluation.scores import score, shared_targets
+from slopecast.forecasting.paper.trial import DRIVERS, Trial
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
-from slopecast.reporting.style import clock, colour_of, panels
+from slopecast.reporting.protocols import FORWARD
+from slopecast.reporting.style import clock, colours_of, panels
 from slopecast.reporting.text import duration
 
 Backtests = Mapping[str, pd.DataFrame]
+Colours = Mapping[str, str]
+PLOTS = {"": FORWARD, "_validation": "validation_rmse_mm", "_paper": "paper_rmse_mm"}
+"""The scores that `dvc plots` draws, by the ending of their file's name."""
 
 
-def forecasts_figure(record: Record, backtests: Backtests, lead: int = 1) -> Figure:
+def first_seeds(trial: Trial) -> dict[str, Backtests]:
+    """By what is known of the drivers, each model's first forward run."""
+    return {
+        drivers: {name: seeds[0] for name, seeds in trial.forward[drivers].items()}
+        for drivers in DRIVERS
+    }
+
+
+def forecasts_figure(
+    record: Record, backtests: Backtests, lead: int = 1, colours: Colours | None = None
+) -> Figure:
     """A panel for each model: the movement it forecast over `lead` intervals, and what followed.
 
     Movement is drawn, since on the cumulative curve every model looks right.
     """
-    backtests = _at_lead(backtests, lead)
+    backtests, colours = _at_lead(backtests, lead), colours or colours_of(backtests)
     rows = shared_targets(record, backtests)
     names = [name for name in backtests if name != "persistence"] or list(backtests)
     title = f"movement over {duration(lead * record.interval)}, forecast and read"
     figure, axes = panels(
-        record, title, len(names), height=1.2 + 1.5 * len(names), sharex=True, sharey=True
+        record, title, len(names), height=1.2 + 1.25 * len(names), sharex=True, sharey=True
     )
     for axis, name in zip(axes, names, strict=True):
         own = rows[rows["model"] == name].set_index("time")
         start = own["observed_mm"] - own["moved_mm"]
         moves = own[["observed_mm", "forecast_mm", "lower_mm", "upper_mm"]].sub(start, axis=0)
         moves = moves.reindex(_unbroken(record, backtests[name]["time"]))
-        time, colour = clock(record, moves.index), colour_of(name)
+        time, colour = clock(record, moves.index), colours[name]
         band = moves["lower_mm"], moves["upper_mm"]
         axis.fill_between(time, *band, color=colour, alpha=0.2, linewidth=0, label="90% interval")
         axis.plot(time, moves["forecast_mm"], color=colour, label="forecast")
@@ -45,12 +62,15 @@ def forecasts_figure(record: Record, backtests: Backtests, lead: int = 1) -> Fig
     return figure
 
 
-def skill_figure(record: Record, by_drivers: Mapping[str, Backtests]) -> Figure:
+def skill_figure(
+    record: Record, by_drivers: Mapping[str, Backtests], colours: Colours | None = None
+) -> Figure:
     """Skill over persistence by lead, in a panel for each key, such as "unknown" and "observed"."""
     figure, axes = panels(record, "skill over persistence", 1, len(by_drivers), sharey=True)
     for axis, (drivers, backtests) in zip(axes, by_drivers.items(), strict=True):
+        colours = colours or colours_of(backtests)
         for name, skill in skill_table(record, backtests).items():
-            axis.plot(skill, marker=".", color=colour_of(name), label=name)
+            axis.plot(skill, marker=".", color=colours[name], label=name)
         axis.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axis.set(
             title=f"Drivers {drivers}", xlabel=f"Lead (intervals of {duration(record.interval)})"
@@ -77,30 +97,54 @@ def periods_table(record: Record, backtests: Backtests, lead: int = 1) -> pd.Dat
     return table[["targets", "rmse_mm", "skill", "coverage_percent", "interval_score_mm"]]
 
 
-def chance_table(
-    record: Record,
-    backtests: Backtests,
-    model: str = "default",
-    lead: int = 1,
-    rmse_by_seed: pd.Series | None = None,
-) -> pd.DataFrame:
-    """`model` against each other one at one lead, and whether the difference is beyond chance.
+def chance_table(backtests: Mapping[str, Any]) -> pd.DataFrame:
+    """`compare`, with the scores that bear on the test."""
+    table = compare(backtests)
+    return table.drop(columns=table.filter(regex="^(mape|r2)").columns)
 
-    With `rmse_by_seed`, it must also lie beyond the range of both models' seeds.
-    """
-    table = against_rivals(record, _at_lead(backtests, lead), model).droplevel("lead")
-    apart = np.full(len(table), True)
-    if rmse_by_seed is not None:
-        own, rivals = rmse_by_seed.xs(model), map(rmse_by_seed.xs, table.index)
-        apart = np.array([bool(outcome(own, rival)) for rival in rivals])
-    verdicts = {
-        "cannot be tested": table["p_value"].isna(),
-        "could be chance": table["p_value"] >= SIGNIFICANCE,
-        "depends on the seed": ~apart,
-        f"{model} is better": table["rmse_ratio"] < 1,
+
+def variants_figure(record: Record, scores: pd.DataFrame, colours: Colours) -> Figure:
+    """A row for each model of `colours`: its RMSE with hindsight, and from the past alone."""
+    panels_shown = {
+        "paper_raw_rmse_mm": "Whole series decomposed first",
+        FORWARD: "From the past alone",
     }
-    verdict = np.select(list(verdicts.values()), list(verdicts), f"{model} is worse")
-    return table.assign(verdict=verdict)
+    figure, axes = panels(
+        record,
+        "the hybrid and its variants",
+        1,
+        2,
+        height=1.5 + 0.4 * len(colours),
+        sharey=True,
+        sharex=True,
+    )
+    for axis, (column, title) in zip(axes, panels_shown.items(), strict=True):
+        for row, (name, colour) in enumerate(colours.items()):
+            errors = scores.loc[name, column]
+            axis.barh(row, errors.median(), 0.6, color=colour)
+            axis.plot(
+                errors, [row] * len(errors), "o", color=INK, markersize=4, markerfacecolor="white"
+            )
+        axis.set(title=title, xlabel="One-step RMSE against the readings (mm)")
+        axis.grid(False, axis="y")
+    axes[0].set_yticks(range(len(colours)), list(colours))
+    axes[0].invert_yaxis()
+    return figure
+
+
+def plot_points(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """For each of `PLOTS`, every model's median RMSE."""
+    middle = median(scores)
+    return {end: middle[column].dropna().to_frame("rmse_mm") for end, column in PLOTS.items()}
+
+
+def metrics(scores: pd.DataFrame, left_out: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Each model's forward RMSE on the validation span and on the test span."""
+    middle, unscored = median(scores), dict.fromkeys(left_out)
+    return {
+        "validation_rmse_mm": middle["validation_rmse_mm"].to_dict() | unscored,
+        "forward_rmse_mm": middle[FORWARD].to_dict() | unscored,
+    }
 
 
 def _at_lead(backtests: Backtests, lead: int) -> Backtests:

@@ -6,10 +6,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from slopecast.forecasting.paper.decomposition import error_against_truth
+from slopecast.forecasting.paper.settings import Decomposition
+from slopecast.parts import name_of
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
 from slopecast.reporting.style import PROTOCOL_COLOURS, clock, panels
 from slopecast.reporting.tables import number
+from slopecast.reporting.text import named
 
 PART_NAMES = {"trend_mm": "Trend", "periodic_mm": "Periodic part", "noise_mm": "Noise"}
 
@@ -27,6 +30,12 @@ def parts_figure(record: Record, parts: Mapping[str, pd.DataFrame]) -> Figure:
         axis.set_ylabel(f"{name} (mm)")
     axes[0].legend()
     return figure
+
+
+def method_sentence(settings: Decomposition) -> str:
+    """Which denoiser and decomposition this report shows."""
+    denoiser, method = (named(name_of(part)) for part in (settings.denoiser, settings.method))
+    return f"In this report the denoiser is {denoiser}, and the decomposition {method}."
 
 
 def truth_sentence(record: Record, parts: pd.DataFrame) -> str:

@@ -1,13 +1,15 @@
 """One look for every figure: fonts, colours, titles and the time axis."""
 
+from collections.abc import Iterable, Mapping
 from io import BytesIO
-from zlib import crc32
+from itertools import cycle
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from noto_cjk_sans_otc import FONT_PATH
@@ -32,12 +34,22 @@ COLOURS = {
     "kmeans-mlp": GREEN,
     "kmeans-lenet": PINK,
 }
-OWN_COLOURS = ("#332288", "#882255", "#117733", "#999933")
+OWN_COLOURS = (
+    "#332288",
+    "#44AA99",
+    "#AA4499",
+    "#DDCC77",
+    "#117733",
+    "#CC6677",
+    "#999933",
+    "#882255",
+)
 """For a study's own models, from Tol's muted palette."""
 PROTOCOL_COLOURS = {"paper": ORANGE, "forward": BLUE}
 NO_DATA_COLOUR = "#FFFFFF"
 
-font_manager.fontManager.addfont(str(FONT_PATH))
+if str(FONT_PATH) not in {font.fname for font in font_manager.fontManager.ttflist}:
+    font_manager.fontManager.addfont(str(FONT_PATH))
 mpl.rcParams.update(
     {
         "axes.grid": True,
@@ -61,9 +73,19 @@ mpl.rcParams.update(
 )
 
 
-def colour_of(name: str) -> str:
-    """A model's or method's colour, which is the same in every figure."""
-    return COLOURS.get(name) or OWN_COLOURS[crc32(name.encode()) % len(OWN_COLOURS)]
+def colours_of(
+    names: Iterable[str], chosen: Mapping[str, str | None] | None = None
+) -> dict[str, str]:
+    """A colour for each model or method: the `chosen` one, its usual one, or the next unused.
+
+    >>> list(colours_of(["drift", "mine", "yours"], {"yours": "#332288"}).values())
+    ['#56B4E9', '#44AA99', '#332288']
+    """
+    known = COLOURS | {name: colour for name, colour in (chosen or {}).items() if colour}
+    taken = {colour.upper() for colour in known.values()}
+    spare = [colour for colour in OWN_COLOURS if colour not in taken]
+    unused = cycle([*spare, *map(to_hex, mpl.color_sequences["tab20b"])])
+    return {name: known.get(name) or next(unused) for name in names}
 
 
 def as_file(figure: Figure, ending: str) -> bytes:
@@ -73,6 +95,10 @@ def as_file(figure: Figure, ending: str) -> bytes:
         "pdf": ["Creator", "Producer", "CreationDate"],
         "svg": ["Creator", "Date"],
     }
+    if layout := figure.get_layout_engine():  # or `savefig` draws it all twice
+        layout.execute(figure)
+        with mpl.rc_context({"figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)
     content = BytesIO()
     figure.savefig(content, format=ending, metadata=dict.fromkeys(unstated[ending]))
     return content.getvalue()

@@ -1,14 +1,15 @@
 """The results of a whole study on one page."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import pandas as pd
 
-from slopecast.evaluation.repeats import median_and_range
+from slopecast.evaluation.repeats import median, median_and_range
+from slopecast.reporting.comparison import chance_table
 from slopecast.reporting.outlook.status import CAUTION
-from slopecast.reporting.protocols import FORWARD, ranking, verdict
+from slopecast.reporting.protocols import FORWARD, headline
 from slopecast.reporting.tables import as_markdown, speed
 from slopecast.reporting.text import left_out, literal
 from slopecast.reporting.threshold_comparison.events import scores_table
@@ -17,8 +18,12 @@ from slopecast.watch.slope import UNJUDGED_RANK
 
 SHOWN_METHODS = ["default", "kmeans-resnet", "velocity", "velocity-tuned"]
 """Of the built-in methods. A study's own are all shown."""
+TITLES = {"pooled": "Forecasts by slope"}
 CAPTIONS = {
-    "forecasts": "RMSE in mm, one step ahead over each site's test span.",
+    "forecasts": "RMSE in mm, one step ahead over each site's test span. Choose settings by the "
+    "last column, which is forward over the validation span.",
+    "pooled": "One step ahead from the past alone, with each slope's stations pooled by time. "
+    "Brackets hold 95% intervals.",
     "warnings": "Scores by event after each site's training span, with alarms from level 1.",
     "networks": "Accuracy of paper 2's networks against the K-means states, which are "
     "model-labelled.",
@@ -54,7 +59,9 @@ def stations_table(sites: Sequence[SiteResults]) -> pd.DataFrame:
     return ranked[columns]
 
 
-def score_tables(sites: Sequence[SiteResults]) -> dict[str, pd.DataFrame]:
+def score_tables(
+    sites: Sequence[SiteResults], slopes: Mapping[str, Any]
+) -> dict[str, pd.DataFrame]:
     """Each table of `CAPTIONS` for which some site has scores, by site and model."""
     recipes = {
         "forecasts": ("comparison", _forecasts),
@@ -68,7 +75,26 @@ def score_tables(sites: Sequence[SiteResults]) -> dict[str, pd.DataFrame]:
             scores = {site.name: site.results[stage]["scores"] for site in scored}
             table = summarised(pd.concat(scores, names=["site"]))
             tables[name] = table.rename({site.name: site.label for site in scored}, level="site")
-    return tables
+    if pooled := dict(_pooled(sites, slopes)):
+        tables["pooled"] = pd.concat(pooled, names=["slope"])
+    return {name: tables[name] for name in CAPTIONS if name in tables}
+
+
+def papers_scores(sites: Sequence[SiteResults]) -> dict[str, dict[str, float]]:
+    """By site, the hybrid's errors and ResNet's scores, as medians over the seeds."""
+    found: dict[str, dict[str, float]] = {site.name: {} for site in sites}
+    for site in sites:
+        if comparison := site.results.get("comparison"):
+            found[site.name] |= headline(comparison["scores"], comparison["hybrid"])
+        if classification := site.results.get("classification"):
+            resnet = median(classification["scores"]).xs("kmeans-resnet", level="method")
+            paper = resnet.loc["paper", ["accuracy", "precision", "recall"]].add_prefix("paper_")
+            found[site.name] |= {
+                "validation_accuracy": resnet.loc["forward", "validation_accuracy"],
+                "forward_accuracy": resnet.loc["forward", "accuracy"],
+                **paper,
+            }
+    return {name: scores for name, scores in found.items() if scores}
 
 
 def summary_page(sites: Sequence[SiteResults], slopes: Mapping[str, Any], reports: str) -> str:
@@ -84,14 +110,12 @@ def summary_page(sites: Sequence[SiteResults], slopes: Mapping[str, Any], report
         parts += ["## Slopes", _slopes(slopes, reports)]
     if sites:
         parts += ["## Stations", _stations(sites, reports)]
-    for name, table in score_tables(sites).items():
-        parts += [f"## {name.title()}", CAPTIONS[name], as_markdown(table)]
+    for name, table in score_tables(sites, slopes).items():
+        parts += [f"## {TITLES.get(name, name.title())}", CAPTIONS[name], as_markdown(table)]
     for site in sites:
         parts += [f"## {literal(site.label)}", _links(site, reports)]
         if "comparison" in site.results:
-            scores, tests = (site.results["comparison"][key] for key in ("scores", "chance"))
-            parts += [verdict(scores, name, chance) for name, chance in tests.items()]
-            parts.append(ranking(scores))
+            parts += site.results["comparison"]["findings"]
         for stage in ("comparison", "threshold_comparison"):
             faults = site.results.get(stage, {}).get("faults", {})
             parts += [left_out(name, fault) for name, fault in faults.items()]
@@ -132,11 +156,28 @@ def _links(site: SiteResults, reports: str) -> str:
     )
 
 
+def _pooled(
+    sites: Sequence[SiteResults], slopes: Mapping[str, Any]
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """For each slope with several sites that run paper 1, its hybrid against the other models."""
+    compared = {x.name: x.results["comparison"] for x in sites if "comparison" in x.results}
+    for slope in slopes.values():
+        members = {name: compared[name] for name in slope.get("sites", ()) if name in compared}
+        if len(members) > 1:
+            first = next(iter(members.values()))
+            runs = {site: each["one_step"] for site, each in members.items()}
+            models = dict.fromkeys([first["hybrid"], *first["one_step"]])
+            shared = [name for name in models if all(name in each for each in runs.values())]
+            by_model = {name: {site: runs[site][name] for site in runs} for name in shared}
+            yield slope["label"], chance_table(by_model)
+
+
 def _forecasts(scores: pd.DataFrame) -> pd.DataFrame:
     headings = {
         FORWARD: "Forward",
         "forward_observed_rmse_mm": "Forward, drivers observed",
         "paper_rmse_mm": "Paper protocol",
+        "validation_rmse_mm": "Validation",
     }
     table = median_and_range(scores[list(headings)].rename(columns=headings))
     by_site = table.groupby("site", sort=False)

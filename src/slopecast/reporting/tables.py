@@ -11,6 +11,8 @@ from slopecast.series import words
 from slopecast.series.rounding import rounded
 
 MISSING = "–"
+RANGES = ((LEAST, MOST), ("_lower", "_upper"))
+"""The endings of columns that hold a score's range over the seeds, or its interval."""
 UNITS = {
     "mm_per_day2": "mm/day²",
     "mm_per_day": "mm/day",
@@ -20,6 +22,7 @@ UNITS = {
     "hours": "h",
 }
 WORDS = {"rmse": "RMSE", "mae": "MAE", "mape": "MAPE", "r2": "R²"}
+HEADINGS = {"p_value": "p"}
 
 
 def number(value: float) -> str:
@@ -76,6 +79,8 @@ def heading(column: str) -> str:
     >>> heading("smoothing_rmse_mm"), heading("Velocity (mm/day)")
     ('Smoothing RMSE (mm)', 'Velocity (mm/day)')
     """
+    if column in HEADINGS:
+        return HEADINGS[column]
     unit = next((unit for unit in UNITS if column.endswith(f"_{unit}")), None)
     text = " ".join(WORDS.get(word, word) for word in column.removesuffix(f"_{unit}").split("_"))
     text = text[0].upper() + text[1:] if len(text) > 1 and "-" not in text else text
@@ -86,12 +91,13 @@ def for_readers(table: pd.DataFrame) -> tuple[pd.DataFrame, list[bool]]:
     """Every cell as plain text, with ranges beside their medians; and which columns are numbers."""
     table, columns, numeric = flat(table), {}, []
     for name, values in table.items():
-        if name.endswith((LEAST, MOST)) and name.rpartition("_")[0] in table:
+        score, _, ending = name.rpartition("_")
+        if score in table and any(f"_{ending}" in ends for ends in RANGES):
             continue
-        if name + LEAST in table:
-            columns[name] = list(map(ranged, values, table[name + LEAST], table[name + MOST]))
-        else:
-            columns[name] = list(map(cell, values))
+        columns[name] = list(map(cell, values))
+        for low, high in RANGES:
+            if name + low in table:
+                columns[name] = list(map(ranged, values, table[name + low], table[name + high]))
         numeric.append(pd.api.types.is_numeric_dtype(values))
     return pd.DataFrame(columns), numeric
 

@@ -21,6 +21,15 @@ def literal(text: object) -> str:
     return re.sub(special, lambda hit: named.get(hit[0], f"&#{ord(hit[0])};"), flat)
 
 
+def named(model: str) -> str:
+    """A model in a sentence: as code if its name is one that is typed, or else as plain words.
+
+    >>> named("des-pso-elm"), named("no <rain>")
+    ('`des-pso-elm`', '*no &lt;rain&gt;*')
+    """
+    return f"`{model}`" if re.fullmatch(r"[\w.:-]+", model) else f"*{literal(model)}*"
+
+
 def left_out(name: str, fault: str) -> str:
     """The paragraph on a researcher's function that failed the look-ahead check."""
     return f"**Left out of every score:** `{name}` {fault}."

@@ -30,18 +30,13 @@ def trend_figure(record: Record, trends: Mapping[str, pd.DataFrame]) -> Figure:
 
 
 def smoothing_sentence(errors: pd.DataFrame) -> str:
-    """What smoothing adds to repeating the last slope, from `trend_errors`."""
+    """The trend's forecast beside repeating the last slope, from `trend_errors`."""
     sentences = []
     for protocol, row in errors.iterrows():
-        own, plain = row["smoothing_rmse_mm"], row["last_slope_rmse_mm"]
+        outcome = f"repeating the last slope scores {number(row['last_slope_rmse_mm'])} mm"
         if row["alpha"] == row["gamma"] == 1:
-            outcome = "ends with α = γ = 1, which smooths nothing: it *is* the last-slope rule"
-        elif number(own) == number(plain):
-            outcome = "does as well as repeating the last slope"
-        else:
-            better = "better" if own < plain else "worse"
-            outcome = f"does {better} than repeating the last slope ({number(plain)} mm)"
-        sentences.append(f"Under the {protocol} protocol, smoothing {outcome}.")
+            outcome = "α = γ = 1, which smooths nothing: it *is* the last-slope rule"
+        sentences.append(f"Under the {protocol} protocol, {outcome}.")
     return " ".join(sentences)
 
 

@@ -10,6 +10,7 @@ from slopecast.reporting.tables import number
 from slopecast.reporting.text import counted
 from slopecast.reporting.threshold_comparison.events import scores_table
 from slopecast.warning.paper.scores import PUBLISHED
+from slopecast.warning.paper.sensitivity import LETTER
 
 SCORES = ("accuracy", "precision", "recall")
 RATIO = "motion_to_noise"
@@ -75,6 +76,24 @@ def noise_finding(agreement: pd.DataFrame) -> str:
     )
 
 
+def letter_finding(agreement: pd.DataFrame) -> str:
+    """ResNet's accuracy with none of our departures, beside that of the site's other reports."""
+    own, letter = agreement.iloc[:2].set_index("protocol"), _to_the_letter(agreement)
+    return (
+        f"To the letter, ResNet's accuracy is **{number(letter.loc['paper', 'accuracy'])}** under "
+        f"the paper protocol (majority {number(letter.loc['paper', 'majority_accuracy'])}) and "
+        f"**{number(letter.loc['forward', 'accuracy'])}** forward "
+        f"(majority {number(letter.loc['forward', 'majority_accuracy'])}). With the site's own "
+        f"settings it is {number(own.loc['paper', 'accuracy'])} and "
+        f"{number(own.loc['forward', 'accuracy'])}."
+    )
+
+
+def metrics(agreement: pd.DataFrame) -> dict[str, float]:
+    """The accuracies to the letter."""
+    return {f"letter_{x}_accuracy": y for x, y in _to_the_letter(agreement)["accuracy"].items()}
+
+
 def alarm_finding(alarms: pd.DataFrame) -> str:
     """The false alarms and the events caught on the site's own record, under each reading."""
     own = alarms[alarms["noise_mm"].fillna(0) == alarms["noise_mm"].fillna(0).iloc[0]]
@@ -89,6 +108,10 @@ def alarm_finding(alarms: pd.DataFrame) -> str:
         false = counted(row.false_alarms, "false alarm")
         lines.append(f"- With {states}, from level {row.from_level}: {caught}, and {false}.")
     return "On this site's own record, forward:\n\n" + "\n".join(lines)
+
+
+def _to_the_letter(agreement: pd.DataFrame) -> pd.DataFrame:
+    return agreement[agreement["states"] == LETTER].set_index("protocol")
 
 
 def _at_fixed_k(table: pd.DataFrame) -> pd.DataFrame:

@@ -18,7 +18,7 @@ def init(folder: str | Path, *, code: bool = False) -> Path:
     A study uses the installed package. With `code` it uses its own `src/`, which the caller
     supplies.
     """
-    folder, files = Path(folder), stock_files(STUDY_FILES, own_code=code)
+    folder, files = Path(folder), stock_files(STUDY_FILES)
     if not code:
         files |= {stock_copy(name): files[name] for name in stock_files(FOLLOWING_FILES)}
     for target in (folder / name for name in files):

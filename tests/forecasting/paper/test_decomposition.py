@@ -8,12 +8,12 @@ from slopecast.datasets.stand_ins import reservoir_slope
 from slopecast.errors import TooShort
 from slopecast.forecasting.paper.decomposition import (
     causal_decomposition,
-    decompose,
-    denoise,
     error_against_truth,
+    parts_of,
     with_hindsight,
 )
-from slopecast.forecasting.paper.settings import Decomposition
+from slopecast.forecasting.paper.denoiser import denoise
+from slopecast.forecasting.paper.settings import DECOMPOSITIONS, Decomposition
 from slopecast.records.record import Record
 
 DEFAULTS = Decomposition()
@@ -43,7 +43,7 @@ def test_recovers_a_planted_trend_and_cycle(count):
 def test_the_newest_reading_of_an_odd_series_counts():
     *_, values = planted(121)
     moved = values + 50 * (np.arange(121) == 120)
-    before, after = decompose(values, DEFAULTS)[-1], decompose(moved, DEFAULTS)[-1]
+    before, after = parts_of(values, DEFAULTS)[-1], parts_of(moved, DEFAULTS)[-1]
     assert after[0] > before[0] + 0.5
     assert after.sum() == pytest.approx(moved[-1])
 
@@ -51,7 +51,7 @@ def test_the_newest_reading_of_an_odd_series_counts():
 @pytest.mark.parametrize("slope", [0.0, 8.0])
 def test_a_line_is_all_trend_up_to_its_end(slope):
     line = slope * np.arange(60)
-    np.testing.assert_allclose(decompose(line, DEFAULTS), np.outer(line, [1, 0, 0]), atol=1e-6)
+    np.testing.assert_allclose(parts_of(line, DEFAULTS), np.outer(line, [1, 0, 0]), atol=1e-6)
 
 
 def test_denoising_comes_closer_to_the_truth():
@@ -79,7 +79,7 @@ def test_dropping_the_details_leaves_the_means_of_pairs():
 def test_the_residual_goes_to_the_part_that_is_named():
     *_, values = planted(120, noise=3)
     kept, dropped = (
-        decompose(values, Decomposition(wavelet_levels=0, modes=2, residual=part))
+        parts_of(values, Decomposition(wavelet_levels=0, modes=2, residual=part))
         for part in ("periodic", "noise")
     )
     assert np.abs(kept[:, 2]).max() < 1e-9
@@ -91,16 +91,38 @@ def test_the_residual_goes_to_the_part_that_is_named():
 @given(st.integers(9, 90), st.sampled_from([0.001, 10.0]), st.floats(-1e3, 1e3))
 def test_units_and_zero_change_nothing_else(count, scale, zero):
     *_, values = planted(count)
-    converted = (decompose(scale * values + zero, DEFAULTS) - [zero, 0, 0]) / scale
-    np.testing.assert_allclose(converted, decompose(values, DEFAULTS), atol=1e-4)
+    converted = (parts_of(scale * values + zero, DEFAULTS) - [zero, 0, 0]) / scale
+    np.testing.assert_allclose(converted, parts_of(values, DEFAULTS), atol=1e-4)
 
 
 def test_a_forward_row_is_the_end_of_a_decomposition_cut_there():
     *_, values = planted(40)
     stood = causal_decomposition(monthly(values), DEFAULTS)
-    np.testing.assert_allclose(stood.iloc[30], decompose(values[:31], DEFAULTS)[-1])
+    np.testing.assert_allclose(stood.iloc[30], parts_of(values[:31], DEFAULTS)[-1])
 
 
 def test_too_few_readings_are_named():
     with pytest.raises(TooShort, match="8 readings, not 5"):
         causal_decomposition(monthly(np.arange(5.0)), DEFAULTS)
+
+
+@pytest.mark.parametrize("method", ["emd", "ceemdan", "stl", "hp"])
+def test_the_other_methods_recover_a_planted_cycle(method):
+    _, cycle, values = planted(120)
+    parts = parts_of(values, Decomposition(method=method, trials=5))
+    assert np.corrcoef(parts[12:-12, 1], cycle[12:-12])[0, 1] > 0.95
+    np.testing.assert_allclose(parts.sum(axis=1), values)
+
+
+def test_the_moving_average_is_that_of_the_last_year():
+    *_, values = planted(60)
+    trend = parts_of(values, Decomposition(method="moving-average", denoiser="none"))[:, 0]
+    np.testing.assert_allclose(trend, pd.Series(values).rolling(12, 1).mean())
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("method", DECOMPOSITIONS)
+@pytest.mark.parametrize("values", [np.zeros(8), np.arange(9.0), np.r_[np.zeros(20), 500.0]])
+def test_every_method_splits_a_flat_straight_or_stepped_series(method, values):
+    parts = parts_of(values, Decomposition(method=method, trials=2))
+    np.testing.assert_allclose(parts.sum(axis=1), values, atol=1e-9)

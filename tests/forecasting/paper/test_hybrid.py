@@ -1,25 +1,19 @@
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from slopecast.api import backtest
+from slopecast import Hybrid, backtest
 from slopecast.errors import TooShort
 from slopecast.evaluation.scores import score
-from slopecast.forecasting.paper.cnn_gru import cnn_gru
-from slopecast.forecasting.paper.decomposition import with_hindsight
-from slopecast.forecasting.paper.elm import DES_PSO_ELM
-from slopecast.forecasting.paper.hybrid import Hybrid, refit_period
+from slopecast.forecasting.paper.forward import refit_period
+from slopecast.forecasting.paper.hybrid import DES_LSSVM, DES_PSO_ELM
 from slopecast.forecasting.paper.inputs import around, driver_paths, input_names, six_inputs
-from slopecast.forecasting.paper.lssvm import DES_LSSVM
-from slopecast.forecasting.paper.published import as_published, spans
-from slopecast.forecasting.paper.settings import Decomposition, Rivals, Training, Trend
-from slopecast.forecasting.paper.smoothing import with_trend
+from slopecast.forecasting.paper.settings import Training
 from slopecast.forecasting.task import Task
 
-SMALL_CNN_GRU = Hybrid(partial(cnn_gru, Rivals(widths=(8,), epochs=5)))
+SMALL_CNN_GRU = Hybrid(learner="cnn-gru", settings={"rivals": {"widths": [8], "epochs": 5}})
 
 
 @pytest.mark.parametrize("drivers", ["unknown", "observed"])
@@ -37,7 +31,7 @@ def test_no_look_ahead_through_gaps_and_spikes(slopes, assert_no_look_ahead):
 
 def test_no_look_ahead_where_refits_are_fewer(slopes, assert_no_look_ahead):
     record = slopes["daily"].until("2020-06-30")
-    model = replace(DES_PSO_ELM, training=Training(refit_every=2, refit_share=0.2))
+    model = Hybrid(settings={"training": {"refit_every": 2, "refit_share": 0.2}})
     assert_no_look_ahead(model, record, "2020-05-01", record.displacement.dropna().index[-20])
 
 
@@ -48,19 +42,6 @@ def test_no_look_ahead_where_refits_are_fewer(slopes, assert_no_look_ahead):
 def test_refits_are_fewer_on_a_long_record(start, step, share, period, make_record):
     task = Task(make_record(np.zeros(1000)), np.arange(start, 1000, step), 1, start, step)
     assert refit_period(Training(refit_share=share), task) == period
-
-
-def test_the_paper_protocol_fails_the_same_test(slopes, assert_no_look_ahead):
-    def published(task):
-        span = spans(task.record, "2009-01", "2010-01")
-        parts = with_trend(with_hindsight(task.record, Decomposition()), Trend(), span.index[24])
-        run = as_published(DES_PSO_ELM, task.record, parts, span)
-        return run.predicted["total_mm_forecast"].reindex(task.time).to_numpy()[task.targets]
-
-    with pytest.raises(AssertionError, match=r"forecast_mm.* are different"):
-        assert_no_look_ahead(
-            published, slopes["monthly"], "2010-03-01", "2011-05-01", 1, 1, "observed"
-        )
 
 
 def test_the_six_inputs_by_hand(make_record):
@@ -79,7 +60,7 @@ def test_the_six_inputs_by_hand(make_record):
 def test_unknown_rain_is_the_mean_of_that_month_in_past_years(make_record):
     record = make_record(np.zeros(40), "MS", rain_mm=np.arange(40))
     path = driver_paths(Task(record, np.array([29]), 2, 29))["rain_mm"]
-    assert path.tolist() == [[26, 27, 28, 29, (6 + 18) / 2, (7 + 19) / 2]]
+    assert path[:, -6:].tolist() == [[26, 27, 28, 29, (6 + 18) / 2, (7 + 19) / 2]]
 
 
 def test_the_hybrid_learns_a_slope_that_rain_drives(make_record):

@@ -27,22 +27,25 @@ def test_each_noise_gets_its_own_record_labels_and_network(monkeypatch):
     windows = both_windows(record, 48, 2, train_until)
     own = {protocol: find_states(each, clustering) for protocol, each in windows.items()}
     settings = WarningSensitivity(noise_mm=(0.25, 4))
-    cases = sensitivity.cases(record, Site(**KEYS), own, clustering, NETWORKS, settings)
-    assert [case.noise_mm for case in cases] == [1, 0.25, 1, 4]
+    cases = sensitivity.noise_cases(record, Site(**KEYS), own, clustering, NETWORKS, settings)
+    assert [case.noise_mm for case in cases] == [1, 1, 0.25, 1, 4]
+    letter = cases[1].datasets["paper"]
+    assert letter.settings.changes == "first"
+    assert "acceleration_mm_per_day2" in letter.states.centroids
     quiet = read_record(**KEYS | {"noise_mm": 0.25})
-    assert cases[1].record.readings.equals(quiet.readings)
+    assert cases[2].record.readings.equals(quiet.readings)
 
     trained = []
-    monkeypatch.setattr(sensitivity, "classify", lambda x, *_: trained.extend(x) or perfect(x))
-    verdicts = sensitivity.train_cases(cases, perfect(cases[0].datasets), NETWORKS)
-    assert trained == ["1 paper", "1 forward", "3 paper", "3 forward"]
+    monkeypatch.setattr(sensitivity, "classify", lambda x, *_: trained.extend(x) or [perfect(x)])
+    verdicts = sensitivity.train_cases(cases, perfect(cases[0].datasets))
+    assert trained == [f"{case} {name}" for case in (1, 2, 4) for name in ("paper", "forward")]
     agreement = sensitivity.agreement_table(cases, verdicts)
     assert (agreement["accuracy"] == 1).all() and (agreement["majority_accuracy"] < 1).all()
     ratios = agreement.groupby("noise_mm")["motion_to_noise"].first()
     assert ratios[1] == pytest.approx(4 * ratios[4], rel=0.2)
 
     alarms = sensitivity.alarm_table(cases, verdicts, train_until, 4.4)
-    assert report.alarm_finding(alarms).count("\n- ") == 4
+    assert report.alarm_finding(alarms).count("\n- ") == 6
     lines = report.noise_figure(record, agreement, alarms).axes[0].lines
     assert lines[0].get_xdata().tolist() == sorted(ratios)
     assert [line.get_ydata()[0] for line in lines[-2:]] == [0.981, 0.993]

@@ -1,91 +1,44 @@
-"""Displacement as trend + periodic part + noise (the paper's equation 1)."""
+"""Displacement as trend + periodic part + noise (the paper's equation 1), under each protocol."""
 
 from functools import partial
+from time import perf_counter
 
 import numpy as np
 import pandas as pd
-import pywt
 
 from slopecast import parallel
 from slopecast.errors import TooShort
+from slopecast.forecasting.paper.denoiser import denoise
+from slopecast.forecasting.paper.modes import trend_and_modes
 from slopecast.forecasting.paper.settings import Decomposition
 from slopecast.forecasting.paper.vmd import Vmd, by_gains, by_vmdpy
 from slopecast.records.record import Record
-from slopecast.series.calendar import DAY
-from slopecast.series.noise import MAD_TO_SIGMA
+from slopecast.series.calendar import DAY, YEAR
 
 PARTS = ["trend_mm", "periodic_mm", "noise_mm"]
 FEWEST_READINGS = 8
-ORIGINS_PER_JOB = 250
-LEAST_NOISE_MM = 1e-9
-"""Smaller details are rounding, and a threshold of zero makes PyWavelets return NaN."""
+JOBS = 32
+"""The origins are dealt into this many jobs, so that the cores finish together."""
 
 
-def denoise(values: np.ndarray, settings: Decomposition) -> np.ndarray:
-    """Shrink each level of wavelet details, or with the rule "zero" drop it whole.
-
-    The noise σ comes from the finest details. Under the rules "hard" and "garrote", details far
-    above the threshold keep their size, and so do the slope's steps.
-    """
-    levels = min(settings.wavelet_levels, pywt.dwt_max_level(len(values), settings.wavelet))
-    if not levels:
-        return values
-    smooth, *details = pywt.wavedec(np.array(values), settings.wavelet, "antireflect", levels)
-    sigma = MAD_TO_SIGMA * np.median(np.abs(details[-1]))
-    if settings.wavelet_rule == "zero":
-        details = [np.zeros_like(detail) for detail in details]
-    elif sigma > LEAST_NOISE_MM:
-        universal = np.sqrt(2 * np.log(len(values)))
-        for level, detail in enumerate(details):
-            sure = settings.wavelet_threshold == "sure"
-            limit = sigma * (min(least_risk(detail / sigma), universal) if sure else universal)
-            if limit > LEAST_NOISE_MM:
-                # The limit is the size of one detail, which must not pass it by rounding alone.
-                details[level] = pywt.threshold(detail, limit * (1 + 1e-9), settings.wavelet_rule)
-    return pywt.waverec([smooth, *details], settings.wavelet, "antireflect")[: len(values)]
+def decompose(record: Record, settings: Decomposition) -> dict[str, pd.DataFrame]:
+    """The columns `trend_mm`, `periodic_mm` and `noise_mm`, under "paper" and under "forward"."""
+    return {
+        "paper": with_hindsight(record, settings),
+        "forward": causal_decomposition(record, settings),
+    }
 
 
-def least_risk(details: np.ndarray) -> float:
-    """The threshold with the least of Stein's unbiased risk estimate (SURE), for unit noise.
+def parts_of(
+    values: np.ndarray, settings: Decomposition, year: int = 12, vmd: Vmd = by_vmdpy
+) -> np.ndarray:
+    """Columns of trend, periodic part and noise that sum to `values`. `year` counts readings.
 
-    The risk of a threshold t is n - 2 #{|d| ≤ t} + Σ min(d², t²) (Donoho and Johnstone 1995).
-
-    >>> least_risk(np.array([0.5, -1.0, 0.2, 9.0]))
-    1.0
-    """
-    squares = np.sort(details**2)
-    below = np.arange(1, len(squares) + 1)
-    above = len(squares) - below
-    risk = len(squares) - 2 * below + squares.cumsum() + above * squares
-    return float(np.sqrt(squares[risk.argmin()]))
-
-
-def trend_and_modes(
-    values: np.ndarray, settings: Decomposition, vmd: Vmd = by_vmdpy
-) -> tuple[np.ndarray, np.ndarray]:
-    """The trend, a straight line plus the VMD mode held at zero frequency; and the other modes.
-
-    vmdpy mirrors the ends, which would bend a ramp, so the line goes first. Its tolerance has
-    units, so it gets unit variance. It drops the newest of an odd count, so the oldest is doubled.
-    """
-    steps = np.arange(len(values))
-    line = np.polyval(np.polyfit(steps, values, 1), steps)
-    scale = (values - line).std()
-    if scale <= 1e-9 * np.abs(values).max():
-        return line, np.zeros(len(values))
-    signal = np.pad((values - line) / scale, (len(values) % 2, 0), "edge")
-    modes = vmd(signal, settings.bandwidth_penalty, settings.modes)
-    slowest, *faster = scale * modes[:, -len(values) :]
-    return line + slowest, np.sum(faster, axis=0)
-
-
-def decompose(values: np.ndarray, settings: Decomposition, vmd: Vmd = by_vmdpy) -> np.ndarray:
-    """Columns of trend, periodic part and noise that sum to `values`.
-
-    VMD's modes do not add up to its input. `settings.residual` says which part gets the rest.
+    A method's modes need not add up to its input. `settings.residual` says who gets the rest.
     """
     clean = denoise(values, settings)
-    trend, faster_modes = trend_and_modes(clean, settings, vmd)
+    period = max(2, min(settings.period or year, len(values) // 2))
+    trend, faster_modes = trend_and_modes(clean, settings, period, vmd)
     periodic = clean - trend if settings.residual == "periodic" else faster_modes
     return np.column_stack([trend, periodic, values - trend - periodic])
 
@@ -109,7 +62,7 @@ def with_hindsight(record: Record, settings: Decomposition) -> pd.DataFrame:
     total, weight = np.zeros((len(filled), 3)), np.zeros((len(filled), 1))
     for first in [*range(0, len(filled) - size, size // 2), len(filled) - size]:
         span = slice(first, first + size)
-        total[span] += fade * decompose(filled.to_numpy()[span], settings)
+        total[span] += fade * parts_of(filled.to_numpy()[span], settings, record.steps(YEAR))
         weight[span] += fade
     return pd.DataFrame(total / weight, filled.index, PARTS).reindex(record.time)
 
@@ -119,20 +72,25 @@ def causal_decomposition(record: Record, settings: Decomposition) -> pd.DataFram
     known = _long_enough(record.despiked)
     origins, values = np.flatnonzero(record.displacement.notna()), known.to_numpy()
     windows = [values[max(0, origin + 1 - settings.window) : origin + 1] for origin in origins]
-    jobs = [windows[at : at + ORIGINS_PER_JOB] for at in range(0, len(windows), ORIGINS_PER_JOB)]
-    rows = parallel.run(partial(_newest_rows, settings), jobs, "Decomposing", brief=len(jobs) < 5)
-    return pd.DataFrame(np.vstack(rows), record.time[origins], PARTS).reindex(record.time)
+    newest_rows = partial(_newest_rows, settings, record.steps(YEAR))
+    newest_rows(windows[:FEWEST_READINGS])  # which imports the method's library
+    started = perf_counter()
+    newest_rows(windows[-1:])
+    brief = (perf_counter() - started) * len(windows) < parallel.START_SECONDS
+    jobs = [windows[first::JOBS] for first in range(JOBS)]
+    rows = np.empty((len(windows), len(PARTS)))
+    for first, dealt in enumerate(parallel.run(newest_rows, jobs, "Decomposing", brief=brief)):
+        rows[first::JOBS] = dealt
+    return pd.DataFrame(rows, record.time[origins], PARTS).reindex(record.time)
 
 
-def _newest_rows(settings: Decomposition, windows: list[np.ndarray]) -> list[np.ndarray]:
-    rows = []
-    for window in windows:
+def _newest_rows(settings: Decomposition, year: int, windows: list[np.ndarray]) -> np.ndarray:
+    rows = np.full((len(windows), len(PARTS)), np.nan)
+    for row, window in zip(rows, windows, strict=True):
         known = np.flatnonzero(~np.isnan(window))
-        if len(known) < FEWEST_READINGS:
-            rows.append(np.full(len(PARTS), np.nan))
-        else:
+        if len(known) >= FEWEST_READINGS:
             bridged = np.interp(np.arange(known[0], len(window)), known, window[known])
-            rows.append(decompose(bridged, settings, by_gains)[-1].copy())
+            row[:] = parts_of(bridged, settings, year, by_gains)[-1]
     return rows
 
 

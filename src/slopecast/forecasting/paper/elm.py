@@ -1,13 +1,10 @@
-"""The extreme learning machine (the paper's equations 9 to 11), with weights picked by a swarm."""
-
-from functools import partial
+"""The extreme learning machine (the paper's equations 9 to 11)."""
 
 import numpy as np
 
-from slopecast.forecasting.paper.hybrid import Hybrid
-from slopecast.forecasting.paper.learner import Fit, Samples
+from slopecast.forecasting.paper.optimiser import optimise
+from slopecast.forecasting.paper.samples import Fit, Samples
 from slopecast.forecasting.paper.settings import Periodic
-from slopecast.forecasting.paper.swarm import minimise
 
 
 def hidden_layer(inputs: np.ndarray, particles: np.ndarray) -> np.ndarray:
@@ -24,7 +21,9 @@ def hidden_layer(inputs: np.ndarray, particles: np.ndarray) -> np.ndarray:
 
 
 def output_weights(hidden: np.ndarray, targets: np.ndarray, ridge: float) -> np.ndarray:
-    """β = (HᵀH + λI)⁻¹ HᵀT for each particle, which tends to H⁺T as λ goes to zero."""
+    """β = (HᵀH + λI)⁻¹ HᵀT for each particle, and at λ = 0 its limit, the paper's H⁺T."""
+    if not ridge:
+        return (np.linalg.pinv(hidden.mT) @ targets)[:, None]
     gram = hidden @ hidden.mT + ridge * np.eye(hidden.shape[1])
     moments = hidden @ targets
     return np.linalg.solve(gram, moments[..., None]).mT
@@ -38,17 +37,16 @@ def validation_rmse(particles: np.ndarray, samples: Samples, ridge: float) -> np
     return np.sqrt(np.mean(errors**2, axis=1))
 
 
-def pso_elm(settings: Periodic, samples: Samples) -> Fit:
-    """Let the swarm pick input weights and biases, then solve for the output weights."""
-    best, progress = minimise(
+def elm(settings: Periodic, samples: Samples) -> Fit:
+    """Draw or optimise the input weights and biases, then solve for the output weights."""
+    size = settings.neurons * (samples.inputs.shape[1] + 1)
+    best, progress = optimise(
+        settings.optimiser,
         lambda particles: validation_rmse(particles, samples, settings.ridge),
-        settings.neurons * (samples.inputs.shape[1] + 1),
+        np.random.default_rng(settings.seed).uniform(-1, 1, size),
         settings.swarm,
         settings.seed,
     )
     hidden = hidden_layer(samples.inputs[: samples.fitting], best[None])
     weights = output_weights(hidden, samples.targets[: samples.fitting], settings.ridge)
     return Fit(lambda inputs: (weights @ hidden_layer(inputs, best[None]))[0, 0], progress)
-
-
-DES_PSO_ELM = Hybrid(partial(pso_elm, Periodic()))

@@ -1,145 +1,137 @@
-"""The hybrid: a smoothed trend plus a learned periodic part, under both protocols."""
+"""The hybrid as one model, whose parts can each be exchanged."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import ClassVar, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from slopecast import parallel
 from slopecast.errors import TooShort
-from slopecast.forecasting.paper.decomposition import causal_decomposition
-from slopecast.forecasting.paper.inputs import LAGS, around, driver_paths, six_inputs
-from slopecast.forecasting.paper.learner import Fit, Learner, Samples
-from slopecast.forecasting.paper.settings import Decomposition, Training, Trend
-from slopecast.forecasting.paper.smoothing import with_trend
+from slopecast.forecasting.paper.decomposition import causal_decomposition, with_hindsight
+from slopecast.forecasting.paper.forward import forward_forecasts
+from slopecast.forecasting.paper.hindsight import as_published
+from slopecast.forecasting.paper.settings import HybridSettings
 from slopecast.forecasting.task import Task
-from slopecast.records.record import Record
+from slopecast.parts import name_of
 
-FEWEST_SAMPLES = 12
+PART_SETTINGS = {
+    "denoiser": ("decomposition", "denoiser"),
+    "decomposition": ("decomposition", "method"),
+    "trend": ("trend", "method"),
+    "inputs": ("training", "inputs"),
+    "learner": ("periodic", "learner"),
+    "optimiser": ("periodic", "optimiser"),
+}
+"""The section and key of `params.yaml` that choose each part."""
 
 
-@dataclass(frozen=True)
 class Hybrid:
-    """A forecasting model that adds `learner`'s periodic part to the smoothed trend."""
+    """Paper 1's method: denoise, decompose, extend the trend, and learn the periodic part.
 
-    learner: Learner
-    training: Training = field(default_factory=Training)
-    parts: pd.DataFrame | None = None
-    """`with_trend(causal_decomposition(record))`, where a stage has it already."""
-    costly: ClassVar[bool] = True
+    It is a `model` for `forecast`, and for `backtest` under either protocol. A part that is not
+    given stays the paper's, which is the first of its names. Each also takes your own function.
+
+    Parameters
+    ----------
+    denoiser
+        "wavelet" or "none".
+    decomposition
+        "vmd", "emd", "ceemdan", "stl", "hp", "moving-average" or "none".
+    trend
+        "des" (double exponential smoothing) or "last-slope".
+    inputs
+        "six", "no-rain", "no-water-level" or "no-drivers".
+    learner
+        "elm", "lssvm", "svr", "ridge", "lstm", "cnn-gru", or any scikit-learn regressor.
+    optimiser
+        "pso", "random" or "none".
+    seed
+        Of the learner and the optimiser.
+    settings
+        Any others, by their sections in `params.yaml`: `{"periodic": {"neurons": 20}}`.
+
+    Returns
+    -------
+    The model.
+
+    >>> Hybrid().name, Hybrid(trend="last-slope", learner="ridge").name
+    ('des-pso-elm', 'last-slope-ridge')
+    """
+
+    costly = True
+
+    def __init__(
+        self,
+        *,
+        denoiser: Any = None,
+        decomposition: Any = None,
+        trend: Any = None,
+        inputs: Any = None,
+        learner: Any = None,
+        optimiser: Any = None,
+        seed: int | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.settings = HybridSettings().changed(settings or {})
+        given = denoiser, decomposition, trend, inputs, learner, optimiser, seed
+        homes = *PART_SETTINGS.values(), ("periodic", "seed")
+        for value, (section, key) in zip(given, homes, strict=True):
+            if value is not None:
+                self.settings = self.settings.changed({section: {key: value}})
+
+    def changed(self, settings: Mapping[str, Any]) -> Self:
+        """This hybrid with some settings changed, given by their sections."""
+        return type(self)(settings=dict(self.settings.changed(settings)))
+
+    def rivals(self) -> dict[str, Self]:
+        """The paper's two rivals: this hybrid with LSSVM and with CNN-GRU as its learner."""
+        seed = self.settings.rivals.seed
+        tuned = ({"learner": x, "optimiser": "pso", "seed": seed} for x in ("lssvm", "cnn-gru"))
+        return {each.name: each for each in (self.changed({"periodic": x}) for x in tuned)}
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """The name of each part."""
+        return {
+            part: name_of(getattr(getattr(self.settings, section), key))
+            for part, (section, key) in PART_SETTINGS.items()
+        }
+
+    @property
+    def name(self) -> str:
+        """As the paper names its hybrids: by the trend, an ELM's optimiser, and the learner."""
+        parts = self.parts
+        optimised_elm = parts["learner"] == "elm" and parts["optimiser"] != "none"
+        named = ["trend", "optimiser", "learner"] if optimised_elm else ["trend", "learner"]
+        return "-".join(parts[part] for part in named)
+
+    def __repr__(self) -> str:
+        return f"Hybrid({', '.join(f'{part}={name}' for part, name in self.parts.items())})"
 
     def __call__(self, task: Task) -> np.ndarray:
-        """Forward protocol: refit every so many origins, on the causal decomposition."""
-        return self.under_drivers(task, [task.drivers_observed])[0]
+        """The forward protocol: each forecast from the readings up to its origin."""
+        known = task.record.until(task.record.time[task.origins[-1]])
+        parts = causal_decomposition(known, self.settings.decomposition)
+        return forward_forecasts(self.settings, parts, task, [task.drivers_observed])[0]
 
-    def under_drivers(self, task: Task, observed: Sequence[bool]) -> np.ndarray:
-        """The forecasts with the drivers observed or not, stacked. They share their fits."""
-        parts = self.parts
-        if parts is None:
-            known = task.record.until(task.record.time[task.origins[-1]])
-            parts = with_trend(causal_decomposition(known, Decomposition()), Trend())
-        period = refit_period(self.training, task)
-        refits = task.start + (task.origins - task.start) // period * period
-        examples = self.examples(task.record, parts).dropna(subset="target")
-        paths = [driver_paths(replace(task, drivers_observed=each)) for each in observed]
-        changes = around(periodic_change(parts), task.origins, LAGS)
-        at_origins = parts.iloc[task.origins]
-        jobs = []
-        for refit in np.unique(refits):
-            served = refits == refit
-            jobs.append(
-                _Refit(
-                    examples[examples.index < refit].tail(self.training.history),
-                    [{name: path[served] for name, path in each.items()} for each in paths],
-                    changes[served],
-                    at_origins["periodic_mm"].to_numpy()[served],
-                )
-            )
-        work = partial(_refit_and_roll, self.learner, self.training, task.horizon)
-        rolled = parallel.run(work, jobs, "Refitting", brief=len(jobs) < 40)
-        periodic = np.concatenate(rolled, axis=1)
-        if np.isnan(periodic).all():
-            raise TooShort(f"a hybrid needs {FEWEST_SAMPLES} decomposed steps to learn from")
-        trend = at_origins[["smoothed_mm"]].to_numpy() + np.outer(
-            at_origins["slope_mm"], task.leads
-        )
-        return trend + periodic
+    def with_hindsight(self, task: Task, validation_from: pd.Timestamp | None) -> pd.DataFrame:
+        """The paper protocol: the task's backtest, with the whole series decomposed first.
 
-    def examples(self, record: Record, parts: pd.DataFrame) -> pd.DataFrame:
-        """For each origin, the inputs with the drivers that followed, and the next target."""
-        origins = np.arange(len(parts))
-        change = periodic_change(parts)
-        paths = driver_paths(Task(record, origins, 1, 0, drivers_observed=True))
-        target = (
-            change if self.training.target == "change" else change + parts["periodic_mm"].shift()
-        )
-        inputs = six_inputs(paths, around(change, origins, LAGS))
-        return pd.DataFrame(inputs).assign(target=target.shift(-1).to_numpy())
+        Without `validation_from`, the last `validation_share` of the span before it validates.
+        """
+        record, training = task.record, self.settings.training
+        test_from = task.time[task.start + 1]
+        if validation_from is None:
+            read = record.displacement.iloc[: task.start + 1].dropna().index[-training.history :]
+            if read.empty:
+                raise TooShort("a hybrid needs readings before `start` to learn from")
+            validation_from = read[-max(1, round(training.validation_share * len(read)))]
+        parts = with_hindsight(record, self.settings.decomposition)
+        run = as_published(self.settings, record, parts, validation_from, test_from, task.horizon)
+        rows = run.rows[run.rows["origin"].isin(record.time[task.origins])]
+        return rows.loc[:, :"denoised_mm"].reset_index(drop=True)
 
 
-def refit_period(training: Training, task: Task) -> int:
-    """The steps between refits: `refit_every` origins, or on a long record a multiple of that.
-
-    A few new examples hardly change a fit to hundreds. The multiple is the largest that renews at
-    most `refit_share` of those at the first origin, so it does not depend on later readings.
-    """
-    shortest = training.refit_every * task.step
-    renewed = training.refit_share * min(task.start, training.history)
-    return shortest * max(1, int(renewed // shortest))
-
-
-def periodic_change(parts: pd.DataFrame) -> pd.Series:
-    """The step in the denoised series that the trend's forecast left to the periodic part."""
-    return parts["periodic_mm"].diff() + parts["trend_mm"] - parts["forecast_mm"]
-
-
-def scaled_fit(learner: Learner, examples: pd.DataFrame, training: int, fitting: int) -> Fit:
-    """Fit on standardised columns, and predict in mm. A missing input takes its mean."""
-    from sklearn.preprocessing import StandardScaler
-
-    table = examples.to_numpy()
-    with np.errstate(invalid="ignore"):  # an input that was never measured has no mean
-        input_scaler = StandardScaler().fit(table[:fitting, :-1])
-    target_scaler = StandardScaler().fit(table[:fitting, -1:])
-
-    def scaled(inputs: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(input_scaler.transform(inputs))
-
-    targets = target_scaler.transform(table[:, -1:])[:, 0]
-    fit = learner(Samples(scaled(table[:, :-1]), targets, training, fitting))
-
-    def predict(inputs: np.ndarray) -> np.ndarray:
-        return target_scaler.mean_[0] + target_scaler.scale_[0] * fit.predict(scaled(inputs))
-
-    return Fit(predict, target_scaler.scale_[0] * fit.progress, fit.round_name)
-
-
-class _Refit(NamedTuple):
-    """The examples for one fit, and the state at each origin that the fit serves."""
-
-    examples: pd.DataFrame
-    driver_paths: list[dict[str, np.ndarray]]
-    changes: np.ndarray
-    periodic: np.ndarray
-
-
-def _refit_and_roll(learner: Learner, training: Training, horizon: int, job: _Refit) -> np.ndarray:
-    """The periodic part by driver path, origin and lead. A predicted change is the next's input."""
-    count = len(job.examples)
-    periodic = np.full((len(job.driver_paths), len(job.periodic), horizon), np.nan)
-    if count < FEWEST_SAMPLES:
-        return periodic
-    held_out = max(1, round(training.validation_share * count))
-    fit = scaled_fit(learner, job.examples, count - held_out, count)
-    for rolled, paths in zip(periodic, job.driver_paths, strict=True):
-        latest, changes = job.periodic, job.changes
-        for lead in range(1, horizon + 1):
-            drivers = {name: path[:, : LAGS + lead] for name, path in paths.items()}
-            anchor = latest if training.target == "change" else 0
-            following = anchor + fit.predict(six_inputs(drivers, changes))
-            changes = np.column_stack([changes, following - latest])
-            rolled[:, lead - 1] = latest = following
-    return periodic
+DES_PSO_ELM = Hybrid()
+DES_LSSVM = Hybrid(learner="lssvm")
+DES_CNN_GRU = Hybrid(learner="cnn-gru")

@@ -1,15 +1,12 @@
 """The least-squares support vector machine (Suykens and Vandewalle), with a Gaussian kernel."""
 
-from functools import partial
-
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import cdist
 
-from slopecast.forecasting.paper.hybrid import Hybrid
-from slopecast.forecasting.paper.learner import Fit, Samples
-from slopecast.forecasting.paper.settings import Rivals
-from slopecast.forecasting.paper.swarm import minimise
+from slopecast.forecasting.paper.optimiser import optimise
+from slopecast.forecasting.paper.samples import Fit, Samples
+from slopecast.forecasting.paper.settings import Periodic, Swarm
 
 
 def squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -36,9 +33,8 @@ def dual_solution(
     return bias, full - bias * unit
 
 
-def pso_lssvm(settings: Rivals, samples: Samples) -> Fit:
-    """Let the swarm pick γ in [0.1, 1000] and σ in [0.3, 30], on the ELM's objective."""
-
+def lssvm(settings: Periodic, budget: Swarm, samples: Samples) -> Fit:
+    """Optimise γ in [0.1, 1000] and σ in [0.3, 30], on the ELM's objective; untuned, 10 and 3."""
     split, distances = samples.training, squared_distances(samples.inputs, samples.inputs)
 
     def predict(position: np.ndarray, rows: int, to_samples: np.ndarray) -> np.ndarray:
@@ -51,11 +47,10 @@ def pso_lssvm(settings: Rivals, samples: Samples) -> Fit:
         guesses = np.array([predict(each, split, distances[split:]) for each in particles])
         return np.sqrt(np.mean((guesses - samples.targets[split:]) ** 2, axis=1))
 
-    best, progress = minimise(validation_rmse, 2, settings.swarm, settings.seed)
+    best, progress = optimise(
+        settings.optimiser, validation_rmse, np.zeros(2), budget, settings.seed
+    )
     return Fit(
         lambda inputs: predict(best, samples.fitting, squared_distances(inputs, samples.inputs)),
         progress,
     )
-
-
-DES_LSSVM = Hybrid(partial(pso_lssvm, Rivals()))

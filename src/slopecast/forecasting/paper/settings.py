@@ -1,16 +1,41 @@
-"""The choices that paper 1 leaves open. `params.yaml` explains each."""
+"""Paper 1's parts, and the choices that it leaves open. `params.yaml` explains each."""
 
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal
 
 import pywt
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+)
 
+from slopecast.parts import one_of
 from slopecast.schema import Section, Seeded
+
+DECOMPOSITIONS = ("vmd", "emd", "ceemdan", "stl", "hp", "moving-average", "none")
+LEARNERS = ("elm", "lssvm", "svr", "ridge", "lstm", "cnn-gru")
+INPUTS = ("six", "no-rain", "no-water-level", "no-drivers")
+OPTIMISERS = ("pso", "random", "none")
+
+TWO_MODES = {"modes": 2, "bandwidth_penalty": 500.0, "residual": "noise"}
+"""VMD as the paper words it: one mode is the trend, and the other the periodic part."""
+DEPARTURES: dict[str, dict[str, dict[str, Any]]] = {
+    "the periodic part itself as target": {"training": {"target": "level"}},
+    "the pseudo-inverse, with no ridge": {"periodic": {"ridge": 0.0}},
+    "two modes, residual dropped": {"decomposition": TWO_MODES},
+}
+"""Where our defaults differ from the paper's text, each with the settings that follow the text."""
 
 
 class Decomposition(Section):
-    """Wavelet denoising and VMD."""
+    """How the readings are denoised, and split into a trend and a periodic part."""
 
+    denoiser: Annotated[Any, one_of("wavelet", "none")] = "wavelet"
+    method: Annotated[Any, one_of(*DECOMPOSITIONS)] = "vmd"
     wavelet: str = "coif1"
     wavelet_levels: NonNegativeInt = 2
     wavelet_rule: Literal["hard", "garrote", "soft", "zero"] = "garrote"
@@ -18,6 +43,9 @@ class Decomposition(Section):
     modes: int = Field(default=3, ge=2, le=10)
     bandwidth_penalty: PositiveFloat = 2000.0
     residual: Literal["periodic", "noise"] = "periodic"
+    period: int | None = Field(default=None, ge=2)
+    trials: PositiveInt = 20
+    seed: NonNegativeInt = 0
     window: int = Field(default=240, ge=24, le=2000)
 
     @field_validator("wavelet")
@@ -29,8 +57,9 @@ class Decomposition(Section):
 
 
 class Trend(Section):
-    """Double exponential smoothing. A weight left as None is fitted."""
+    """How the trend is extended. A weight of the smoothing that is left as None is fitted."""
 
+    method: Annotated[Any, one_of("des", "last-slope")] = "des"
     alpha: float | None = Field(default=None, ge=0, le=1)
     gamma: float | None = Field(default=None, ge=0, le=1)
 
@@ -38,6 +67,7 @@ class Trend(Section):
 class Training(Section):
     """What the three hybrids share."""
 
+    inputs: Annotated[Any, one_of(*INPUTS)] = "six"
     target: Literal["change", "level"] = "change"
     horizon: int = Field(default=3, ge=1, le=366)
     refit_every: PositiveInt = 12
@@ -58,15 +88,17 @@ class Swarm(Section):
 
 
 class Periodic(Seeded):
-    """The extreme learning machine and its swarm."""
+    """The learner and its optimiser; then the extreme learning machine's own settings."""
 
+    learner: Annotated[Any, one_of(*LEARNERS, estimators=True)] = "elm"
+    optimiser: Annotated[Any, one_of(*OPTIMISERS)] = "pso"
     neurons: PositiveInt = 12
-    ridge: PositiveFloat = 0.1
+    ridge: NonNegativeFloat = 0.1
     swarm: Swarm = Swarm()
 
 
 class Rivals(Seeded):
-    """LSSVM, tuned by a swarm, and CNN-GRU, tuned over its widths and epochs."""
+    """The other learners: the swarm of those with few numbers to find, and the networks."""
 
     swarm: Swarm = Swarm(particles=15, iterations=20)
     widths: tuple[PositiveInt, ...] = Field(default=(8, 32), min_length=1)
@@ -75,7 +107,52 @@ class Rivals(Seeded):
     learning_rate: PositiveFloat = 0.01
 
 
+class HybridSettings(Section):
+    """The sections of `params.yaml` that make a hybrid."""
+
+    decomposition: Decomposition = Decomposition()
+    trend: Trend = Trend()
+    training: Training = Training()
+    periodic: Periodic = Periodic()
+    rivals: Rivals = Rivals()
+
+
 class Variant(Section):
+    """The study's hybrid with some settings changed, and its name and colour in the reports."""
+
+    name: str = Field(min_length=1)
+    colour: str | None = None
+    changes: dict[str, Any]
+
+    @field_validator("changes")
+    @classmethod
+    def _possible(cls, changes: dict[str, Any]) -> dict[str, Any]:
+        HybridSettings().changed(changes)
+        if shared := {"horizon", "seeds"} & set(changes.get("training", ())):
+            raise ValueError(f"training.{min(shared)} is the same for all that are compared")
+        return changes
+
+    @field_validator("colour")
+    @classmethod
+    def _hexadecimal(cls, colour: str | None) -> str | None:
+        if colour is not None and not re.fullmatch("#[0-9A-Fa-f]{6}", colour):
+            raise ValueError("write it in quotes, as in '#882255'")
+        return colour
+
+
+ABLATIONS = (
+    Variant(
+        name="without the swarm", colour="#882255", changes={"periodic": {"optimiser": "none"}}
+    ),
+    Variant(
+        name="without rain and water level",
+        colour="#999933",
+        changes={"training": {"inputs": "no-drivers"}},
+    ),
+)
+
+
+class Denoising(Section):
     """Another way to denoise: its name, and the keys of `decomposition` that it changes."""
 
     name: str
@@ -95,15 +172,15 @@ def _db4(levels: int, **changes: str) -> dict[str, Any]:
 class ForecastSensitivity(Section):
     """What the paper's few words on denoising could mean, from no smoothing to a great deal."""
 
-    variants: tuple[Variant, ...] = (
-        Variant(name="no denoising", changes={"wavelet_levels": 0}),
-        Variant(name="1 level shrunk", changes=_db4(1, wavelet_threshold="universal")),
-        Variant(name="1 level dropped", changes=_db4(1, wavelet_rule="zero")),
-        Variant(name="2 levels dropped", changes=_db4(2, wavelet_rule="zero")),
-        Variant(name="3 levels dropped", changes=_db4(3, wavelet_rule="zero")),
-        Variant(
+    variants: tuple[Denoising, ...] = (
+        Denoising(name="no denoising", changes={"wavelet_levels": 0}),
+        Denoising(name="1 level shrunk", changes=_db4(1, wavelet_threshold="universal")),
+        Denoising(name="1 level dropped", changes=_db4(1, wavelet_rule="zero")),
+        Denoising(name="2 levels dropped", changes=_db4(2, wavelet_rule="zero")),
+        Denoising(name="3 levels dropped", changes=_db4(3, wavelet_rule="zero")),
+        Denoising(
             name="VMD's residual dropped",
-            changes={"modes": 2, "bandwidth_penalty": 500.0, "residual": "noise"},
+            changes=TWO_MODES,
         ),
     )
 

@@ -9,7 +9,7 @@ from slopecast.forecasting.models import BASELINES
 from slopecast.forecasting.outlook import Outlook
 from slopecast.records.record import Record
 from slopecast.reporting.colours import INK
-from slopecast.reporting.style import clock, colour_of, panels
+from slopecast.reporting.style import clock, colours_of, panels
 from slopecast.reporting.tables import size
 from slopecast.reporting.text import duration, when
 
@@ -32,7 +32,7 @@ def fan_figure(record: Record, outlook: Outlook) -> Figure:
     past = clock(record, shown.index), shown - read.iloc[-1]
     axis.plot(*past, ".-", color=INK, linewidth=0.6, markersize=4, label="readings")
     band = path(outlook.expected, "lower_mm"), path(outlook.expected, "upper_mm")
-    colour = colour_of(next(iter(outlook.past)))
+    colour = colours_of(outlook.past)[next(iter(outlook.past))]
     axis.plot(time, path(outlook.expected), color=colour, linewidth=2, label="forecast")
     axis.fill_between(time, *band, color=colour, alpha=0.18, linewidth=0, label="90% interval")
     axis.set(ylabel="From the last reading (mm)", xlabel="Time (s)" if record.elapsed else "")

@@ -8,7 +8,7 @@ from slopecast.forecasting.outlook import Outlook
 from slopecast.records.record import Record
 from slopecast.reporting.colours import GREEN, GREY, ORANGE, PINK
 from slopecast.reporting.outlook.forecast import some_leads
-from slopecast.reporting.style import clock, colour_of, panels
+from slopecast.reporting.style import clock, colours_of, panels
 from slopecast.reporting.text import duration, listed, literal, when
 from slopecast.series.calendar import DAY
 
@@ -27,7 +27,7 @@ def scenario_figure(record: Record, outlook: Outlook) -> Figure:
     def path(frame: pd.DataFrame) -> np.ndarray:
         return np.r_[0, frame["forecast_mm"] - last.iloc[0]][::every]
 
-    unplanned, colour = path(outlook.unplanned), colour_of(next(iter(outlook.past)))
+    unplanned, colour = path(outlook.unplanned), colours_of(outlook.past)[next(iter(outlook.past))]
     for axis, zero in ((whole, 0), (added, unplanned)):
         axis.plot(time, unplanned - zero, color=colour, linewidth=2, label="no scenario")
         for count, (name, frame) in enumerate(outlook.scenarios.items()):

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from slopecast.evaluation.best_threshold import as_quick
 from slopecast.records.record import Record
 from slopecast.reporting.colours import BLUE, GREY, INK, ORANGE
-from slopecast.reporting.style import colour_of, panels
+from slopecast.reporting.style import colours_of, panels
 from slopecast.reporting.tables import number
 from slopecast.warning.default.chance import calibration, chance_scores
 from slopecast.warning.methods import RULES
@@ -36,7 +36,7 @@ def trade_off_figure(
         record, "delay and false alarms", 1, 3, height=1.3 + 0.27 * len(scores), sharey=True
     )
     plain = dict.fromkeys(RULES, INK) | {HINDSIGHT: GREY}
-    colours = [plain.get(name) or colour_of(name) for name in scores.index]
+    colours = list(colours_of(scores.index, plain).values())
     for axis, (column, label) in zip(axes, COSTS.items(), strict=True):
         values = scores[column].astype(float)
         bars = axis.barh(range(len(scores)), values.fillna(0), 0.6, color=colours)

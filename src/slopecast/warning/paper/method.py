@@ -1,33 +1,61 @@
 """Paper 2 from end to end as a warning method, under the forward protocol."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import Annotated, Any
 
 import pandas as pd
+from pydantic import Field
 
+from slopecast.parts import one_of
 from slopecast.records.record import Record
-from slopecast.warning.paper.classify import PredictionsByDataset, classify, dataset
-from slopecast.warning.paper.settings import Architecture, Classification, Clustering
+from slopecast.schema import Section
+from slopecast.warning.paper.classify import ARCHITECTURES, PredictionsByDataset, classify, dataset
+from slopecast.warning.paper.settings import Classification, Clustering
 from slopecast.warning.paper.states import States, find_states
-from slopecast.warning.paper.windows import forward_windows, suited_size
+from slopecast.warning.paper.windows import SHORTEST_WINDOW, forward_windows, suited_size
 
 
-@dataclass(frozen=True)
-class KMeansNetwork:
-    """K-means labels the training windows, and a network learns the labels."""
+class _Settings(Section):
+    classifier: Annotated[Any, one_of(*ARCHITECTURES, estimators=True)] = "resnet"
+    window: int | None = Field(default=None, ge=SHORTEST_WINDOW)
+    clustering: Clustering = Clustering()
+    classification: Classification = Classification()
 
-    architecture: Architecture
-    window: int | None = None
-    clustering: Clustering = field(default_factory=Clustering)
-    classification: Classification = field(default_factory=Classification)
+
+class KMeansClassifier:
+    """Paper 2's method: K-means labels the training windows, and a classifier learns the labels.
+
+    Parameters
+    ----------
+    classifier
+        "resnet", "mlp", "lenet", or any scikit-learn classifier.
+    window
+        The readings in a window. By default 48 on hourly records, and 19 on daily ones.
+    settings
+        Any others, by their sections in `params.yaml`: `{"clustering": {"states": 4}}`.
+
+    Returns
+    -------
+    A `method` for `warn`.
+    """
+
+    def __init__(
+        self,
+        classifier: Any = "resnet",
+        window: int | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        given = {"classifier": classifier, "window": window}
+        self.settings = _Settings().changed({**(settings or {}), **given})
 
     def __call__(self, record: Record, train_until: pd.Timestamp) -> pd.DataFrame:
         """The level and window velocity at every time."""
-        size = self.window or suited_size(record.until(train_until))
-        windows = forward_windows(record, size, self.clustering.step, train_until)
-        states = find_states(windows, self.clustering)
-        datasets = {"forward": dataset(record, states, "forward", self.classification)}
-        trained = classify(datasets, self.classification, [self.architecture])
+        settings = self.settings
+        size = settings.window or suited_size(record.until(train_until))
+        windows = forward_windows(record, size, settings.clustering.step, train_until)
+        states = find_states(windows, settings.clustering)
+        datasets = {"forward": dataset(record, states, "forward", settings.classification)}
+        (trained,) = classify(datasets, [settings.classifier])
         (prediction,) = trained["forward"].values()
         return as_levels(states, prediction.state)
 
@@ -40,10 +68,10 @@ def as_levels(states: States, state: pd.Series) -> pd.DataFrame:
     )
 
 
-def network_levels(
+def classifier_levels(
     states: Mapping[str, States], all_predictions: PredictionsByDataset
 ) -> dict[str, pd.DataFrame]:
-    """Each network's levels by its name: forward first, then marked "(paper protocol)"."""
+    """Each classifier's levels by its name: forward first, then marked "(paper protocol)"."""
     return {
         f"{name}{mark}": as_levels(states[protocol], prediction.state)
         for protocol, mark in (("forward", ""), ("paper", " (paper protocol)"))
@@ -51,6 +79,6 @@ def network_levels(
     }
 
 
-KMEANS_RESNET = KMeansNetwork("resnet")
-KMEANS_MLP = KMeansNetwork("mlp")
-KMEANS_LENET = KMeansNetwork("lenet")
+KMEANS_RESNET = KMeansClassifier("resnet")
+KMEANS_MLP = KMeansClassifier("mlp")
+KMEANS_LENET = KMeansClassifier("lenet")

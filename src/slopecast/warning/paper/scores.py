@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn import metrics
 
 from slopecast.evaluation.repeats import by_repeat
+from slopecast.evaluation.significance import against_first, time_blocks
 from slopecast.warning.paper.classify import Dataset, Predictions, PredictionsByDataset
 
 PUBLISHED = pd.DataFrame(
@@ -17,7 +18,7 @@ PUBLISHED = pd.DataFrame(
 
 
 def predictions(data: Dataset, all_predictions: Mapping[str, Predictions]) -> pd.DataFrame:
-    """Every window's state according to each network, and the commonest training state."""
+    """Every window's state according to each classifier, and the commonest training state."""
     states = pd.DataFrame({name: prediction.state for name, prediction in all_predictions.items()})
     return states.assign(majority=np.bincount(data.training_set.states).argmax())
 
@@ -46,18 +47,42 @@ def agreement(actual: pd.Series, predicted: pd.Series) -> dict[str, float]:
     return {"accuracy": accuracy, "precision": precision, "recall": recall}
 
 
-def scores(
+def classifier_scores(
     datasets: Mapping[str, Dataset], repeats: Sequence[PredictionsByDataset]
 ) -> pd.DataFrame:
-    """`agreement` on the test windows, by protocol, method and repeat."""
+    """`agreement` on the test windows and `validation_accuracy`, by protocol, method and repeat."""
     tables = []
     for all_predictions in repeats:
         rows = {}
         for protocol, data in datasets.items():
             for name, states in predictions(data, all_predictions[protocol]).items():
                 rows[protocol, name] = agreement(data.states.state[data.test], states[data.test])
+            for name, prediction in all_predictions[protocol].items():
+                rows[protocol, name]["validation_accuracy"] = prediction.validation_accuracy.max()
         tables.append(pd.DataFrame(rows).T.rename_axis(["protocol", "method"]))
     return by_repeat(tables)
+
+
+def resnet_against_others(
+    datasets: Mapping[str, Dataset], repeats: Sequence[PredictionsByDataset]
+) -> dict[str, pd.DataFrame]:
+    """By protocol, the test of ResNet's wrong windows against each other classifier's.
+
+    A protocol that has no test window is left out.
+    """
+    tests = {}
+    for protocol, data in datasets.items():
+        if data.test.empty:
+            continue
+        actual, windows = data.states.state[data.test], data.states.windows
+        tables = [predictions(data, each[protocol]).loc[data.test] for each in repeats]
+        wrong = {
+            name: np.array([each[name] != actual for each in tables], float) for name in tables[0]
+        }
+        last_reading = pd.Series(windows.displacement.index.get_indexer(data.test))
+        blocks = time_blocks(last_reading - windows.size, last_reading)
+        tests[protocol] = against_first(wrong, blocks)
+    return tests
 
 
 def windows_by_state(datasets: Mapping[str, Dataset]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""How paper 2's scores depend on the readings' noise, on K, and on which level is an alarm."""
+"""How paper 2's scores depend on the readings' noise, on K, and on our departures from its text."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -20,11 +20,17 @@ from slopecast.warning.paper.classify import (
 )
 from slopecast.warning.paper.method import as_levels
 from slopecast.warning.paper.scores import agreement, predictions
-from slopecast.warning.paper.settings import Classification, Clustering, Search, WarningSensitivity
+from slopecast.warning.paper.settings import (
+    TO_THE_LETTER,
+    Classification,
+    Clustering,
+    WarningSensitivity,
+)
 from slopecast.warning.paper.states import States, find_states
 from slopecast.warning.paper.windows import Windows, both_windows
 
 METHOD = "kmeans-resnet"
+LETTER = "to the letter"
 ALARM_LEVELS = (1, 2)
 FAST_QUANTILE = 0.99
 """The slope's fast spells, short of the few windows that a spike or a restart may spoil."""
@@ -38,11 +44,11 @@ class Case:
     noise_mm: float
     """What was put into a simulated record; NaN for a measured one."""
     states: str
-    """How K was chosen, in words."""
+    """How K was chosen, in words; or `LETTER`."""
     datasets: dict[str, Dataset]
 
 
-def cases(
+def noise_cases(
     record: Record,
     keys: Site,
     own_states: Mapping[str, States],
@@ -50,13 +56,23 @@ def cases(
     classification: Classification,
     settings: WarningSensitivity,
 ) -> list[Case]:
-    """The site as its other reports ran it; then with a fixed K, at each level of noise.
+    """The site as its other reports ran it; to the paper's letter; and with a fixed K by noise.
 
+    To the letter it keeps the site's training budget, since the paper's takes many times as long.
     Only a simulated site has other levels of noise, since none can be taken out of a measured one.
     """
+    train_until = own_states["forward"].windows.learned[-1]
 
-    def case(slope: Record, noise_mm: float, name: str, states: Mapping[str, States]) -> Case:
-        datasets = {key: dataset(slope, each, key, classification) for key, each in states.items()}
+    def clustered(slope: Record, fixed: Clustering) -> dict[str, States]:
+        windows = both_windows(slope, keys.window, fixed.step, train_until)
+        without_elbow = fixed.model_copy(update={"most_states": 1})
+        return {protocol: find_states(each, without_elbow) for protocol, each in windows.items()}
+
+    def case(
+        noise_mm: float, name: str, states: Mapping[str, States], networks: Classification
+    ) -> Case:
+        slope = records[noise_mm]
+        datasets = {key: dataset(slope, each, key, networks) for key, each in states.items()}
         return Case(slope, noise_mm, name, datasets)
 
     own_noise = (keys.noise_mm or NOISE_MM) if keys.simulate else np.nan
@@ -65,34 +81,38 @@ def cases(
         for noise_mm in set(settings.noise_mm) - {own_noise}:
             readings = stand_in(keys.simulate, keys.seed, noise_mm).readings.loc[record.time[0] :]
             records[noise_mm] = replace(record, readings=readings.iloc[: len(record.time)])
-    found = [case(record, own_noise, "as set" if clustering.states else "elbow", own_states)]
-    fixed = clustering.model_copy(update={"states": settings.states, "most_states": 1})
-    train_until = own_states["forward"].windows.learned[-1]
+    budget = {"epochs": classification.epochs, "patience": classification.patience}
+    found = [
+        case(own_noise, "as set" if clustering.states else "elbow", own_states, classification),
+        case(
+            own_noise,
+            LETTER,
+            clustered(record, clustering.changed(TO_THE_LETTER["clustering"])),
+            classification.changed(TO_THE_LETTER["classification"] | budget),
+        ),
+    ]
+    fixed = clustering.changed({"states": settings.states})
     for noise_mm, slope in sorted(records.items()):
-        windows = both_windows(slope, keys.window, clustering.step, train_until)
-        states = {protocol: find_states(each, fixed) for protocol, each in windows.items()}
-        found.append(case(slope, noise_mm, f"K = {settings.states}", states))
+        found.append(case(noise_mm, f"K = {fixed.states}", clustered(slope, fixed), classification))
     return found
 
 
-def train_cases(
-    all_cases: list[Case], own: PredictionsByDataset, classification: Classification
-) -> list[dict[str, Predictions]]:
+def train_cases(all_cases: list[Case], own: PredictionsByDataset) -> list[dict[str, Predictions]]:
     """ResNet's predictions on each case, by protocol, with the site's network and first seed.
 
-    `own` holds those on the first case. They stand for any other with the same labels.
+    `own` holds those on the first case. They stand for any other with the same inputs and labels.
     """
     first = all_cases[0]
+    chosen = {"resnet": own["paper"][METHOD].network, "search": {"draws": 0}}
     untrained = {
-        f"{number} {protocol}": data
+        f"{number} {protocol}": replace(data, settings=data.settings.changed(chosen))
         for number, case in enumerate(all_cases)
         for protocol, data in case.datasets.items()
         if case.record is not first.record
+        or data.settings != first.datasets[protocol].settings
         or not data.states.state.equals(first.datasets[protocol].states.state)
     }
-    unsearched = Search(folds=classification.search.folds)
-    chosen = {"resnet": own["paper"][METHOD].network, "search": unsearched}
-    trained = classify(untrained, classification.model_copy(update=chosen), ["resnet"])
+    (trained,) = classify(untrained, ["resnet"])
     return [
         {name: trained.get(f"{number} {name}", own[name])[METHOD] for name in case.datasets}
         for number, case in enumerate(all_cases)

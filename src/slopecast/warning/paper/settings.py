@@ -1,15 +1,21 @@
 """Paper 2's settings, and the choices it leaves open. `params.yaml` explains each."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+from slopecast.parts import one_of
 from slopecast.schema import Section, Seeded
 
 Architecture = Literal["resnet", "mlp", "lenet"]
 Optimizer = Literal["sgd", "adagrad", "rmsprop", "adam"]
 RESNET_WIDTHS = (8, 16, 16, 32, 32, 32)
 """The filters of each residual block. The paper gives none."""
+TO_THE_LETTER: dict[str, dict[str, Any]] = {
+    "clustering": {"acceleration": True, "states": 4, "resting": "slowest"},
+    "classification": {"changes": "first", "epochs": 1500, "patience": 100},
+}
+"""The settings that follow the paper's text wherever our defaults depart from it."""
 
 
 class Clustering(Section):
@@ -18,6 +24,7 @@ class Clustering(Section):
     step: PositiveInt = 2
     acceleration: bool = False
     states: int | None = Field(default=None, ge=2, le=12)
+    resting: Literal["within-noise", "slowest"] = "within-noise"
     most_states: int = Field(default=10, ge=3, le=12)
     seed: NonNegativeInt = 0
 
@@ -53,6 +60,7 @@ class Classification(Seeded):
     resnet: Network = Network(depth=4, learning_rate=0.01)
     mlp: Network = Network(depth=3, learning_rate=0.01)
     lenet: Network = Network(depth=5, learning_rate=0.001)
+    classifiers: tuple[Annotated[Any, one_of(estimators=True)], ...] = ()
     search: Search = Search()
     seeds: PositiveInt = 3
 

@@ -75,10 +75,9 @@ def find_states(windows: Windows, settings: Clustering) -> States:
     if distinct < (settings.states or 2):
         raise TooShort("the training windows have too few different velocities to form states")
     most = min(max(settings.most_states, settings.states or 0), distinct)
-    fits = {
-        count: KMeans(count, n_init=5, random_state=settings.seed).fit(learned)
-        for count in range(1, most + 1)
-    }
+    # With `most_states` at 1 the curve is not wanted, and only the K in use is fitted.
+    counts = range(1, most + 1) if settings.most_states > 1 else [most]
+    fits = {k: KMeans(k, n_init=5, random_state=settings.seed).fit(learned) for k in counts}
     sse = pd.Series({count: fit.inertia_ for count, fit in fits.items()}).rename_axis("states")
     chosen = fits[settings.states or elbow(sse)]
     order = chosen.cluster_centers_[:, 0].argsort()
@@ -86,7 +85,8 @@ def find_states(windows: Windows, settings: Clustering) -> States:
         scaler.inverse_transform(chosen.cluster_centers_[order]), columns=features.columns
     )
     velocities = features.loc[windows.learned, "velocity_mm_per_day"]
-    resting = resting_states(centroids["velocity_mm_per_day"].to_numpy(), velocities)
+    within_noise = resting_states(centroids["velocity_mm_per_day"].to_numpy(), velocities)
+    resting = within_noise if settings.resting == "within-noise" else 1
     centroids = centroids.assign(level=levels_of(len(order), resting)).rename_axis("state")
     state = order.argsort()[chosen.predict(scaler.transform(features))]
     return States(

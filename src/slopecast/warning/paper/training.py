@@ -49,7 +49,7 @@ def block_folds(states: np.ndarray, folds: int) -> np.ndarray:
     return fold
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _trainer(
     architecture: Architecture, network: Network, inputs: int, states: int, dropout: float
 ) -> "Trainer":

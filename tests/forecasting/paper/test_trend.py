@@ -4,7 +4,7 @@ import pytest
 from statsmodels.tsa.holtwinters import Holt
 
 from slopecast.forecasting.paper.settings import Trend
-from slopecast.forecasting.paper.smoothing import smooth, with_trend
+from slopecast.forecasting.paper.trend import smooth, with_trend
 
 VALUES = np.random.default_rng(1).normal(5, 3, 80).cumsum()
 

@@ -1,12 +1,11 @@
-"""A convolution over the inputs, read by a gated recurrent unit."""
+"""The recurrent learners, which read a row of inputs as a sequence: CNN-GRU and LSTM."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from slopecast.forecasting.paper.hybrid import Hybrid
-from slopecast.forecasting.paper.learner import Fit, Samples
+from slopecast.forecasting.paper.samples import Fit, Samples
 from slopecast.forecasting.paper.settings import Rivals
 
 if TYPE_CHECKING:
@@ -17,12 +16,12 @@ PREDICTION_BATCH = 48
 """It validates on a few dozen rows after every epoch, so a larger batch is mostly padding."""
 
 
-def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
+def recurrent_network(name: str, settings: Rivals, seed: int, samples: Samples) -> Fit:
     """Train each width, and keep the width and epoch with the least validation RMSE."""
     split = samples.training
     fits = []
     for width in settings.widths:
-        trainer = _trainer(samples.inputs.shape[1], width, settings.learning_rate)
+        trainer = _trainer(name, samples.inputs.shape[1], width, settings.learning_rate)
 
         def validation_rmse(trainer: "Trainer" = trainer) -> float:
             errors = trainer.predict(samples.inputs[split:])[:, 0] - samples.targets[split:]
@@ -35,7 +34,7 @@ def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
             batch_size=BATCH_SIZE,
             epochs=settings.epochs,
             patience=settings.patience,
-            seed=settings.seed,
+            seed=seed,
         )
         fits.append((errors, trainer, trainer.model.get_weights()))
     errors, trainer, weights = min(fits, key=lambda fit: fit[0].min())
@@ -48,24 +47,18 @@ def cnn_gru(settings: Rivals, samples: Samples) -> Fit:
 
 
 @lru_cache(maxsize=8)
-def _trainer(inputs: int, width: int, learning_rate: float) -> "Trainer":
+def _trainer(name: str, inputs: int, width: int, learning_rate: float) -> "Trainer":
     """Kept between refits and seeds, since building it takes longer than training it."""
     from slopecast.neural import Convolution, Trainer, double_precision, keras
 
     layers = keras.layers
     with double_precision():
+        if name == "lstm":
+            hidden = [layers.LSTM(width, unroll=True)]
+        else:
+            hidden = [Convolution(width), layers.ReLU(), layers.GRU(width, unroll=True)]
         model = keras.Sequential(
-            [
-                keras.Input((inputs,)),
-                layers.Reshape((inputs, 1)),
-                Convolution(width),
-                layers.ReLU(),
-                layers.GRU(width, unroll=True),
-                layers.Dense(1),
-            ]
+            [keras.Input((inputs,)), layers.Reshape((inputs, 1)), *hidden, layers.Dense(1)]
         )
         optimizer, loss = keras.optimizers.Adam(learning_rate), keras.losses.MeanSquaredError()
         return Trainer(model, optimizer, loss, PREDICTION_BATCH)
-
-
-DES_CNN_GRU = Hybrid(partial(cnn_gru, Rivals()))
