@@ -63,6 +63,32 @@ def test_a_perfect_forecast_of_15_months_wins_even_among_rivals():
     assert compare({"still": plain(), "x": perfect(plain())}).loc["x", "verdict"] == "beats still"
 
 
+@pytest.mark.parametrize(("months", "lead", "rivals"), [(57, 3, 2), (27, 3, 8), (18, 3, 1)])
+def test_a_perfect_forecast_wins_on_as_few_separate_forecasts_as_the_manual_says(
+    months, lead, rivals
+):
+    rows = erring(1 + RNG.random(months), lead)
+    table = compare({"perfect": perfect(rows)} | dict.fromkeys(range(rivals), rows))
+    assert set(table["verdict"].dropna()) == {"loses to perfect"}
+
+
+def test_a_daily_station_takes_no_power_from_a_monthly_one():
+    monthly, daily = plain(months=36), erring(1 + RNG.random(200))
+    daily["origin_mm"] = 0.0
+    pooled = {"monthly": monthly, "daily": daily}
+    table = compare({"still": pooled, "perfect": {x: perfect(pooled[x]) for x in pooled}})
+    assert table.loc["perfect", "p_value"] < 0.005
+
+
+def test_a_model_that_skips_its_hard_targets_is_seen_to():
+    rows = plain("drift", 36)
+    easy = (rows["forecast_mm"] - rows["observed_mm"]).abs() < 5
+    picky = rows.assign(forecast_mm=rows["forecast_mm"].where(easy))
+    table = compare({"drift": rows.convert_dtypes(), "picky": picky})
+    assert table["skipped"].tolist() == [0, 36 - easy.sum()] and easy.sum() < 36
+    assert compare({"a": rows, "b": picky}, by="lead")["skipped"].sum() == 36 - easy.sum()
+
+
 def test_a_real_gain_is_found_most_of_the_time():
     rng, blocks = np.random.default_rng(2), time_blocks(*[pd.Series(range(36))] * 2)
     gains = (np.abs(rng.standard_t(3, (2, 36))).T @ [1, -0.5] for _ in range(200))
@@ -151,6 +177,9 @@ def test_twins_and_rows_in_another_order_do_not_differ():
     ("backtests", "message"),
     [
         ([plain()], "compare takes backtests by name"),
+        ({"a": {"x": plain(), "y": plain()}, "b": {"x": plain()}}, "b lacks a station"),
+        ({"a": {"x": [plain()] * 2, "y": [plain()]}}, "a lacks a station, or some of its seeds"),
+        ({"a": erring(np.ones(9)).assign(station="x")}, "joined from several stations"),
         ({"a": "file.csv"}, "a is no frame from `backtest`"),
         ({"a": pd.concat([plain()] * 2)}, "a has several forecasts for one origin and lead"),
         ({"a": [erring(np.ones(9)), erring(np.ones(9)).assign(observed_mm=0)]}, "by station"),

@@ -152,3 +152,13 @@ def test_a_stage_that_is_killed_takes_its_kernel_with_it(study):
         kernel = psutil.Process(int((study / "pid").read_text()))
         stage.kill()
     assert psutil.wait_procs([kernel], 3)[0]
+
+
+def test_a_stage_hands_on_the_readings_unrounded(study):
+    stage = Stage("comparison")
+    pd.testing.assert_frame_equal(
+        stage.load("periodic").record.readings, stage.load("record").readings, check_exact=True
+    )
+    stage.finish({"record": slopecast.Record(RECORD.readings / 7), "score": 1 / 7}, {})
+    assert stage.result["score"] == 0.142857
+    assert stage.result["record"].readings.equals(RECORD.readings / 7)

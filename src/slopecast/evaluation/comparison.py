@@ -8,7 +8,7 @@ import pandas as pd
 
 from slopecast.errors import SlopecastError
 from slopecast.evaluation.origins import attrs_to_column
-from slopecast.evaluation.scores import SCORES, Terms, common_targets
+from slopecast.evaluation.scores import SCORES, Terms, common_targets, skipped_targets
 from slopecast.evaluation.significance import SIGNIFICANCE, against_first, time_blocks, verdict
 
 Runs: TypeAlias = pd.DataFrame | Sequence[pd.DataFrame]
@@ -31,38 +31,40 @@ def compare(
     backtests
         By model's name, its frame from `backtest`. For a model with random numbers, give a list
         with a frame for each seed. To pool a slope's stations, give a dictionary by station of
-        either. Columns named `seed` and `station` serve as well.
+        either.
     by
         `"lead"` gives a row for each model and lead. Otherwise the leads are pooled.
 
     Returns
     -------
-    A row for each model, with the count of `targets`; `rmse_mm`, `mae_mm`, `mape_percent`, `r2`
-    and `skill` (1 - RMSE / RMSE of "no movement"), each the median over the seeds, with a 95%
-    interval in `_lower` and `_upper`; and the `p_value` and `verdict` against the first model.
-    The test is on absolute errors, and is corrected for the number of models.
+    A row for each model, with the count of `targets`, and of those that it `skipped` and so took
+    from every model's scores; `rmse_mm`, `mae_mm`, `mape_percent`, `r2` and `skill` (1 - RMSE /
+    RMSE of "no movement"), each the median over the seeds, with a 95% interval in `_lower` and
+    `_upper`; and the `p_value` and `verdict` against the first model. The test is on absolute
+    errors, and is corrected for the number of models.
     """
     if by not in (None, "lead"):
         raise SlopecastError(f"by must be 'lead' or None, not {by!r}")
-    rows = _shared_rows(backtests)
+    frames = _frames(backtests)
+    rows, skipped = common_targets(frames), skipped_targets(frames)
     if by is None:
-        return _compared(rows)
-    tables = {lead: _compared(at_lead) for lead, at_lead in rows.groupby("lead")}
+        return _compared(rows, skipped.sum())
+    tables = {lead: _compared(at_lead, skipped.loc[lead]) for lead, at_lead in rows.groupby("lead")}
     return pd.concat(tables, names=["lead"]).swaplevel().loc[list(backtests)]
 
 
 def first_against_others(backtests: Mapping[str, Runs | Mapping[str, Runs]]) -> pd.DataFrame:
     """`compare`'s `mae_mm` and `p_value`, with the `outcome` as the first model sees it."""
-    rows = _shared_rows(backtests)
+    rows = common_targets(_frames(backtests))
     errors = (rows["forecast_mm"] - rows["observed_mm"]).abs()
     by_seed = errors.groupby([rows["model"], rows["seed"]], sort=False).mean()
     return by_seed.groupby("model", sort=False).median().to_frame("mae_mm").join(_tested(rows))
 
 
-def _shared_rows(backtests: Mapping[str, Runs | Mapping[str, Runs]]) -> pd.DataFrame:
+def _frames(backtests: Mapping[str, Runs | Mapping[str, Runs]]) -> dict[str, pd.DataFrame]:
     if not isinstance(backtests, Mapping) or not backtests:
         raise SlopecastError('compare takes backtests by name, such as {"mine": a, "drift": b}')
-    return common_targets({name: _one_frame(name, runs) for name, runs in backtests.items()})
+    return {name: _one_frame(name, runs) for name, runs in backtests.items()}
 
 
 def _one_frame(name: str, runs: Runs | Mapping[str, Runs]) -> pd.DataFrame:
@@ -75,17 +77,24 @@ def _one_frame(name: str, runs: Runs | Mapping[str, Runs]) -> pd.DataFrame:
         raise SlopecastError(
             f"{name} is no frame from `backtest`, with the columns {', '.join(NEEDED_COLUMNS)}"
         )
-    times = {name: pd.to_datetime(runs[name]) for name in ("origin", "time")}
-    return attrs_to_column(runs.assign(**times))
+    times = {column: pd.to_datetime(runs[column]) for column in ("origin", "time")}
+    frame = attrs_to_column(runs.assign(**times))
+    if "station" in frame and "origin_mm" not in frame:
+        raise SlopecastError(
+            f"{name} was joined from several stations, which loses the readings at its origins; "
+            "give a dictionary by station"
+        )
+    return frame.astype(dict.fromkeys(frame.filter(like="_mm"), float) | {"lead": int})
 
 
-def _compared(rows: pd.DataFrame) -> pd.DataFrame:
+def _compared(rows: pd.DataFrame, skipped: pd.Series) -> pd.DataFrame:
     rows = rows.assign(block=time_blocks(rows["origin"], rows["time"]))
     scores = {}
     for name, own in rows.groupby("model", sort=False):
         by_seed = [_with_intervals(run) for _, run in own.groupby("seed")]
         scores[name] = pd.DataFrame(by_seed).median()
     table = pd.DataFrame(scores).T.rename_axis("model").astype({"targets": int})
+    table.insert(1, "skipped", skipped)
     tests, first = _tested(rows), table.index[0]
     verdicts = tests["outcome"].map(lambda outcome: verdict(outcome, first))
     return table.assign(p_value=tests["p_value"], verdict=verdicts)
@@ -98,7 +107,7 @@ def _tested(rows: pd.DataFrame) -> pd.DataFrame:
         errors = (own["forecast_mm"] - own["observed_mm"]).abs().to_numpy()
         losses[name] = errors.reshape(own["seed"].nunique(), -1)
     one_run = rows.iloc[: next(iter(losses.values())).shape[1]]
-    return against_first(losses, time_blocks(one_run["origin"], one_run["time"]))
+    return against_first(losses, time_blocks(one_run["origin"], one_run["time"], len(losses) - 1))
 
 
 def _with_intervals(run: pd.DataFrame) -> dict[str, float]:

@@ -98,7 +98,10 @@ def common_targets(backtests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     They gain the columns `model`, `seed` and `station`, and each run's are in the same order.
     """
     rows = pd.concat([_run_rows(name, frame) for name, frame in backtests.items()])
-    runs = len(rows.drop_duplicates(["model", "seed"]))
+    stations = rows.groupby(["model", "seed"])["station"].nunique()
+    if (lacking := stations < rows["station"].nunique()).any():
+        raise SlopecastError(f"{lacking.idxmax()[0]} lacks a station, or some of its seeds do")
+    runs = len(stations)
     rows = rows[rows.pop("fit_to_score")].reset_index(drop=True)
     rows = rows[rows.groupby(TARGET)["model"].transform("size") == runs]
     if rows.empty:
@@ -110,6 +113,15 @@ def common_targets(backtests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             "to pool stations, give each model a dictionary by station"
         )
     return rows.assign(origin_mm=rows.groupby(TARGET)["origin_mm"].transform("first"))
+
+
+def skipped_targets(backtests: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """By lead and model, how many targets that model left out and another one forecast."""
+    rows = pd.concat([_run_rows(name, frame) for name, frame in backtests.items()])
+    given = rows.set_index([*TARGET, "model", "seed"])["fit_to_score"]
+    given = given.unstack(["model", "seed"], fill_value=False)
+    by_every_seed = given[given.any(axis=1)].T.groupby("model").all().T
+    return (~by_every_seed).groupby("lead").sum()
 
 
 def _run_rows(name: str, frame: pd.DataFrame) -> pd.DataFrame:

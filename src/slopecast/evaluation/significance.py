@@ -6,6 +6,7 @@ other sign. The p-value is the share of all ways to flip those signs that give a
 the real one. No distribution is assumed, so one wild summer neither makes nor hides a win.
 """
 
+import math
 from collections.abc import Mapping
 from functools import cache
 
@@ -17,34 +18,50 @@ from slopecast.series.rounding import rounded
 SIGNIFICANCE = 0.05
 MOST_BLOCKS = 16
 """Few enough to try every flip, and to put a whole episode of a long span into one block."""
-FEWEST_BLOCKS = 6
-"""The fewest with which p can fall under `SIGNIFICANCE`, since the least p is 2 / 2ⁿ."""
-BLOCK_OVERLAPS = 4
-"""Forecasts that overlap share their errors, across the edges of blocks too. With blocks this many
-times as long as the overlap, simulated models of equal skill differ by chance 4 to 6% of the time.
-"""
+SAFE_OVERLAPS, TIGHT_OVERLAPS = 4, 2
+"""Forecasts that overlap share their errors, across the edges of blocks too. So a block is this
+many times as long as the overlap, where the span has room and where it has little. Simulated
+models of equal skill then differ by chance 3 to 7% of the time."""
+CLEAR_WIN = SIGNIFICANCE / 10
+"""With too few blocks for so small a p, one block that goes the other way spoils any win."""
 
 BEATS, LOSES, CHANCE, TOO_SHORT = "beats", "loses to", "cannot be told from", "too short to tell"
 
 
-def time_blocks(origins: pd.Series, targets: pd.Series) -> np.ndarray:
+def time_blocks(origins: pd.Series, targets: pd.Series, rivals: int = 1) -> np.ndarray:
     """The block of each forecast, from the time it was made and the time it was for.
 
     All forecasts of one origin share a block, whatever their lead or station. So stations that
-    share their weather do not count as independent evidence.
+    share their weather do not count as independent evidence. Blocks are as long as they can be
+    while there are enough of them to beat this many rivals.
 
-    >>> months = pd.Series(range(14))
+    >>> months = pd.Series(range(13))
     >>> time_blocks(months, months + 2).tolist()
-    [0, 0, 0, 1, 1, 2, 2, 3, 3, 3, 4, 4, 5, 5]
+    [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 5]
     """
-    times = pd.Index(origins.unique()).sort_values()
-    place = times.get_indexer(origins)
-    overlap = max(1, (times.searchsorted(targets) - place).max())
-    long_blocks = len(times) // (1 + BLOCK_OVERLAPS * (overlap - 1))
-    # A short span makes do with blocks as long as the overlap. Its coarse p-values leave room.
-    short_blocks = min(FEWEST_BLOCKS, len(times) // overlap)
-    count = np.clip(max(long_blocks, short_blocks), 1, MOST_BLOCKS)
-    return place * count // len(times)
+    last_target = targets.groupby(origins.to_numpy()).max().cummax()
+    times = last_target.index
+    # A stretch ends when the forecasts made at its start have all come due.
+    due = np.maximum(times.searchsorted(last_target), np.arange(len(times)) + 1)
+    starts = [0]
+    while due[starts[-1]] < len(times):
+        starts.append(due[starts[-1]])
+    if len(starts) > 1 and len(times) - starts[-1] < np.diff(starts).min():
+        starts.pop()  # a stretch that the span's end cut short joins the one before
+    stretches = len(starts)
+    tight = stretches if stretches == len(times) else stretches // TIGHT_OVERLAPS
+    count = max(
+        stretches // SAFE_OVERLAPS,
+        min(tight, _blocks_needed(rivals, CLEAR_WIN)),
+        min(stretches, _blocks_needed(rivals, SIGNIFICANCE)),
+    )
+    stretch = np.searchsorted(starts, times.get_indexer(origins), "right") - 1
+    return stretch * min(count, MOST_BLOCKS) // stretches
+
+
+def _blocks_needed(rivals: int, p_value: float) -> int:
+    """The fewest with which p can fall under `p_value`: its least is 2 / 2ⁿ, times the rivals."""
+    return math.floor(math.log2(2 * max(rivals, 1) / p_value)) + 1
 
 
 def against_first(losses: Mapping[str, np.ndarray], blocks: np.ndarray) -> pd.DataFrame:
@@ -65,8 +82,7 @@ def against_first(losses: Mapping[str, np.ndarray], blocks: np.ndarray) -> pd.Da
     corrected = holm(np.array(p_values))
     outcome = np.where(np.array(gains) > 0, BEATS, LOSES).astype(object)
     outcome[corrected >= SIGNIFICANCE] = CHANCE
-    least_possible = len(others) / 2 ** blocks.max()
-    if least_possible >= SIGNIFICANCE:
+    if blocks.max() + 1 < _blocks_needed(len(others), SIGNIFICANCE):
         outcome[:] = TOO_SHORT
     names = pd.Index([name for name, _ in others], name="model")
     return pd.DataFrame({"p_value": corrected, "outcome": outcome}, names)

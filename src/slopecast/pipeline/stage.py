@@ -153,7 +153,8 @@ class Stage:
         text = json.dumps(_plain(metrics), indent=2, ensure_ascii=False)
         self.write(f"metrics/{self.name}.json", text + "\n")
         # Rounded, since `dvc.lock` holds its checksum and should not depend on the processor.
-        self.result = result if isinstance(result, Record) else rounded(result)
+        # Readings are not, or two stages would fit their models to different ones.
+        self.result = rounded(result, but=Record)
         if self.writes:
             self._results.save(self.name, self.site, self.result)
 

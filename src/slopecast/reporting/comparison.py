@@ -76,7 +76,7 @@ def skill_figure(
             title=f"Drivers {drivers}", xlabel=f"Lead (intervals of {duration(record.interval)})"
         )
     axes[0].set_ylabel("1 − RMSE / RMSE of persistence")
-    axes[-1].legend(loc="upper left", bbox_to_anchor=(1, 1))
+    figure.legend(axes[-1].lines, backtests, loc="outside lower center", ncols=4)
     return figure
 
 
@@ -100,6 +100,8 @@ def periods_table(record: Record, backtests: Backtests, lead: int = 1) -> pd.Dat
 def chance_table(backtests: Mapping[str, Any]) -> pd.DataFrame:
     """`compare`, with the scores that bear on the test."""
     table = compare(backtests)
+    if not table["skipped"].any():
+        del table["skipped"]
     return table.drop(columns=table.filter(regex="^(mape|r2)").columns)
 
 

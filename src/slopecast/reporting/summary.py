@@ -20,7 +20,9 @@ SHOWN_METHODS = ["default", "kmeans-resnet", "velocity", "velocity-tuned"]
 """Of the built-in methods. A study's own are all shown."""
 TITLES = {"pooled": "Forecasts by slope"}
 CAPTIONS = {
-    "forecasts": "RMSE in mm, one step ahead over each site's test span. Choose settings by the "
+    "forecasts": "RMSE in mm, one step ahead over each site's test span. The paper protocol "
+    "is scored against the denoised series, and the others against the readings. "
+    "Choose settings by the "
     "last column, which is forward over the validation span.",
     "pooled": "One step ahead from the past alone, with each slope's stations pooled by time. "
     "Brackets hold 95% intervals.",

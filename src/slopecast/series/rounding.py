@@ -11,12 +11,16 @@ DECIMALS = 6
 """A nanometre, where the unit is the millimetre: far below any reading, far above any rounding."""
 
 
-def rounded(value: Any) -> Any:
+def rounded(value: Any, but: type | tuple[()] = ()) -> Any:
     """`value` with every float in it rounded, through frames, containers and dataclasses.
+
+    Anything of the type `but` stays as it is.
 
     >>> rounded({"speeds": [0.1 + 0.2, -1e-17], "name": "toe"})
     {'speeds': [0.3, 0.0], 'name': 'toe'}
     """
+    if isinstance(value, but):
+        return value
     if isinstance(value, float):
         return float(rounded(np.array([value]))[0])
     if isinstance(value, np.ndarray) and value.dtype == float:
@@ -30,11 +34,11 @@ def rounded(value: Any) -> Any:
             frame[name] = rounded(frame[name].to_numpy())
         return frame
     if isinstance(value, dict):
-        return {key: rounded(inner) for key, inner in value.items()}
+        return {key: rounded(inner, but) for key, inner in value.items()}
     if isinstance(value, list):
-        return [rounded(inner) for inner in value]
+        return [rounded(inner, but) for inner in value]
     if is_dataclass(value) and not isinstance(value, type):
         twin = copy(value)
-        vars(twin).update({each.name: rounded(getattr(value, each.name)) for each in fields(value)})
+        vars(twin).update({x.name: rounded(getattr(value, x.name), but) for x in fields(value)})
         return twin
     return value

@@ -115,8 +115,9 @@ def test_the_other_methods_recover_a_planted_cycle(method):
 
 
 def test_the_moving_average_is_that_of_the_last_year():
-    *_, values = planted(60)
-    trend = parts_of(values, Decomposition(method="moving-average", denoiser="none"))[:, 0]
+    *_, values = planted(200)
+    chosen = Decomposition(method="moving-average", denoiser="none", window=48)
+    trend = with_hindsight(monthly(values), chosen)["trend_mm"]
     np.testing.assert_allclose(trend, pd.Series(values).rolling(12, 1).mean())
 
 

@@ -37,7 +37,7 @@ def parts_of(
     A method's modes need not add up to its input. `settings.residual` says who gets the rest.
     """
     clean = denoise(values, settings)
-    period = max(2, min(settings.period or year, len(values) // 2))
+    period = max(2, min(settings.period or year, settings.window // 2, len(values) // 2))
     trend, faster_modes = trend_and_modes(clean, settings, period, vmd)
     periodic = clean - trend if settings.residual == "periodic" else faster_modes
     return np.column_stack([trend, periodic, values - trend - periodic])
@@ -54,10 +54,11 @@ def error_against_truth(record: Record, series: pd.Series) -> float:
 def with_hindsight(record: Record, settings: Decomposition) -> pd.DataFrame:
     """Paper protocol: the whole series at once, so that every value has seen later readings.
 
-    A series longer than the window is done in half-overlapping windows, faded into each other.
+    VMD's memory grows with the series, so it takes one that is longer than the window in
+    half-overlapping windows, faded into each other.
     """
     filled = _long_enough(record.displacement).interpolate(limit_area="inside").dropna()
-    size = min(settings.window, len(filled))
+    size = min(settings.window, len(filled)) if settings.method == "vmd" else len(filled)
     fade = np.bartlett(size + 2)[1:-1, None]
     total, weight = np.zeros((len(filled), 3)), np.zeros((len(filled), 1))
     for first in [*range(0, len(filled) - size, size // 2), len(filled) - size]:

@@ -80,7 +80,7 @@ def resnet_against_others(
             name: np.array([each[name] != actual for each in tables], float) for name in tables[0]
         }
         last_reading = pd.Series(windows.displacement.index.get_indexer(data.test))
-        blocks = time_blocks(last_reading - windows.size, last_reading)
+        blocks = time_blocks(last_reading - windows.size, last_reading, len(wrong) - 1)
         tests[protocol] = against_first(wrong, blocks)
     return tests
 
