@@ -32,8 +32,8 @@ def time_blocks(origins: pd.Series, targets: pd.Series, rivals: int = 1) -> np.n
     """The block of each forecast, from the time it was made and the time it was for.
 
     All forecasts of one origin share a block, whatever their lead or station. So stations that
-    share their weather do not count as independent evidence. Blocks are as long as they can be
-    while there are enough of them to beat this many rivals.
+    share their weather do not count as independent evidence. Where forecasts overlap, blocks are
+    as long as they can be while there are enough of them to beat this many rivals.
 
     >>> months = pd.Series(range(13))
     >>> time_blocks(months, months + 2).tolist()
@@ -49,12 +49,13 @@ def time_blocks(origins: pd.Series, targets: pd.Series, rivals: int = 1) -> np.n
     if len(starts) > 1 and len(times) - starts[-1] < np.diff(starts).min():
         starts.pop()  # a stretch that the span's end cut short joins the one before
     stretches = len(starts)
-    tight = stretches if stretches == len(times) else stretches // TIGHT_OVERLAPS
-    count = max(
-        stretches // SAFE_OVERLAPS,
-        min(tight, _blocks_needed(rivals, CLEAR_WIN)),
-        min(stretches, _blocks_needed(rivals, SIGNIFICANCE)),
-    )
+    count = stretches
+    if stretches < len(times):  # the forecasts overlap
+        count = max(
+            stretches // SAFE_OVERLAPS,
+            min(stretches // TIGHT_OVERLAPS, _blocks_needed(rivals, CLEAR_WIN)),
+            min(stretches, _blocks_needed(rivals, SIGNIFICANCE)),
+        )
     stretch = np.searchsorted(starts, times.get_indexer(origins), "right") - 1
     return stretch * min(count, MOST_BLOCKS) // stretches
 
